@@ -1,0 +1,214 @@
+"""A config file: data sets, methods and a sweep, resolved into the settings of each run."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import yaml
+from pydantic import AfterValidator, Field, model_validator
+
+from fuzzylib.errors import FuzzyRulesError, suggest
+from fuzzylib.settings import Count, File, Model, Settings, Share
+from fuzzylib.source import Source
+
+DEFAULT_METHODS = {
+    "ga_apriori": {"terms": "ga", "miner": "apriori"},
+    "hedge_fpgrowth": {"terms": "hedge", "miner": "fpgrowth"},
+}
+MAX_SWEEP_POINTS = 10_000
+
+
+def _folder_names(named: dict[str, Any]) -> dict[str, Any]:
+    """Data sets and methods name folders, which some file systems compare without case."""
+    if not named:
+        raise ValueError("name at least one")
+    for name in named:
+        reserved = name.lower() in ("figures", "tables") or name.endswith(
+            (".csv", ".json", ".html")
+        )
+        if reserved or not re.fullmatch(r"\w([\w .+-]{0,78}[\w+-])?", name):
+            raise ValueError(
+                f"'{name}' cannot name a results folder; use letters, digits, spaces and _ . + -"
+            )
+    if len({name.casefold() for name in named}) < len(named):
+        raise ValueError("two names differ only in case")
+    return named
+
+
+Methods = Annotated[dict[str, Settings], AfterValidator(_folder_names)]
+Sweep = dict[str, Annotated[list[Any], Field(min_length=1)]]
+
+
+class Comparison(Model):
+    """How methods are compared: the config's `compare` block."""
+
+    repeats: Annotated[int, Field(ge=0, le=1000)] = 3
+    holdout: Share = 0.3
+    rules: Count = 100
+    miners: bool = True
+    in_sweep: bool = False
+
+
+class Dataset(Settings, Source):
+    """A source, and whatever it overrides."""
+
+    importance: File | None = None
+    methods: Methods | None = None
+    sweep: Sweep | None = None
+    compare: Comparison | None = None
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if (self.path is None) == (self.simulate is None):
+            raise ValueError("give either `path` or `simulate`")
+        return self
+
+
+@dataclass(frozen=True)
+class Point:
+    """Everything that decides one method's rules on one data set."""
+
+    dataset: str
+    method: str
+    source: Source
+    importance: Path | None
+    settings: Settings
+    swept: dict[str, Any]
+
+
+class Config(Settings):
+    """The whole file. A setting comes from the sweep, the method, the data set or here."""
+
+    output: Path = Path("results")
+    datasets: Annotated[dict[str, Dataset], AfterValidator(_folder_names)]
+    methods: Methods = Field(default=DEFAULT_METHODS, validate_default=True)  # type: ignore[assignment]
+    sweep: Sweep | None = None
+    compare: Comparison = Field(default_factory=Comparison)
+    timing: bool = False
+    shards: Annotated[Count, Field(le=1000)] = 2
+
+    @model_validator(mode="before")
+    @classmethod
+    def _methods_by_name(cls, given: Any) -> Any:
+        """A data set may list the names of the methods to run on it."""
+        if not isinstance(given, Mapping) or not isinstance(given.get("datasets"), Mapping):
+            return given
+        known, datasets = given.get("methods") or DEFAULT_METHODS, dict(given["datasets"])
+        for name, dataset in datasets.items():
+            if isinstance(dataset, Mapping) and isinstance(dataset.get("methods"), list):
+                chosen = list(map(str, dataset["methods"]))
+                if unknown := next((method for method in chosen if method not in known), None):
+                    hint = suggest(unknown, known)
+                    raise ValueError(f"datasets.{name}.methods: no method '{unknown}'. {hint}")
+                datasets[name] = {**dataset, "methods": {key: known[key] for key in chosen}}
+        return {**given, "datasets": datasets}
+
+    def comparison(self, dataset: str) -> Comparison:
+        own = self.datasets[dataset].compare or Comparison()
+        return self.compare.model_copy(update=own.model_dump(exclude_unset=True))
+
+    def grid(self, dataset: str) -> Sweep:
+        own = self.datasets[dataset].sweep
+        return self.sweep or {} if own is None else own
+
+    def points(self, dataset: str) -> list[Point]:
+        """One point for each method."""
+        methods = self.datasets[dataset].methods or self.methods
+        return [self._point(dataset, name, method, {}) for name, method in methods.items()]
+
+    def sweep_points(self, dataset: str, folder: Path) -> list[Point]:
+        """One point for each method and combination of swept values."""
+        own, grid = self.datasets[dataset], self.grid(dataset)
+        if not grid:
+            return []
+        if (size := math.prod(map(len, grid.values()))) > MAX_SWEEP_POINTS:
+            raise FuzzyRulesError(f"sweep: {size:,} points; the limit is {MAX_SWEEP_POINTS:,}")
+        return [
+            self._point(dataset, name, method, dict(zip(grid, values, strict=True)), folder)
+            for name, method in (own.methods or self.methods).items()
+            for values in itertools.product(*grid.values())
+        ]
+
+    def _point(
+        self,
+        dataset: str,
+        name: str,
+        method: Settings,
+        swept: dict[str, Any],
+        folder: Path | None = None,
+    ) -> Point:
+        own = self.datasets[dataset]
+        layers = [
+            self.model_dump(exclude_unset=True, include=set(Settings.model_fields)),
+            own.model_dump(exclude_unset=True, exclude={"methods", "sweep", "compare"}),
+            method.model_dump(exclude_unset=True),
+            *(_nested(key, value) for key, value in swept.items()),
+        ]
+        whole = Dataset.parse(merge(layers), folder, "sweep" if swept else name)
+        try:
+            settings = _part(Settings, whole).resolved()
+        except FuzzyRulesError as error:
+            raise FuzzyRulesError(f"methods.{name}.{error}") from None
+        values = {key: reduce(getattr, key.split("."), whole) for key in swept}
+        return Point(dataset, name, _part(Source, whole), whole.importance, settings, values)
+
+
+def _part(model: Any, whole: Dataset) -> Any:
+    values = {key: getattr(whole, key) for key in model.model_fields}
+    return model.model_construct(whole.model_fields_set & values.keys(), **values)
+
+
+def _nested(dotted: str, value: Any) -> dict[str, Any]:
+    return reduce(lambda inner, key: {key: inner}, reversed(dotted.split(".")), value)
+
+
+def merge(layers: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+    """Later layers override earlier ones, key by key at every depth."""
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        for key, value in layer.items():
+            both = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+            merged[key] = merge([merged[key], value]) if both else value
+    return merged
+
+
+class _Loader(yaml.SafeLoader):
+    """Leaves scalars as text for the models to type, so items called 007 or NO keep their names."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(
+                    None, None, f"'{key.value}' is set twice", key.start_mark
+                )
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+_Loader.yaml_implicit_resolvers = {
+    first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
+    for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+}
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """The keys and values of a config file, not yet validated."""
+    try:
+        given = yaml.load(path.read_bytes(), _Loader)
+    except OSError as error:
+        raise FuzzyRulesError(f"{path}: {error.strerror}") from None
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        where = f", line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        raise FuzzyRulesError(f"{path}{where}: {error.problem}") from None
+    except yaml.YAMLError:
+        raise FuzzyRulesError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    if not isinstance(given, dict):
+        raise FuzzyRulesError(f"{path}: expected keys and values, such as `datasets:`")
+    return given

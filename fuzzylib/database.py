@@ -1,0 +1,167 @@
+"""`FuzzyDatabase`: the degree of every term in every transaction."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzylib.compiled import kernel, kernel_step
+from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.names import fold, positions
+from fuzzylib.terms import BIN, CATEGORY, HEDGE, Terms
+from fuzzylib.transactions import Transactions
+
+ONE = 18_018_000
+"""Degrees are whole numbers out of ONE, so sums are exact in any order and on any thread.
+
+ONE is a multiple of 1,000 and of every number up to 16, which makes most everyday degrees exact.
+The others are rounded up, by less than 6e-8, so a support on its threshold is never lost."""
+NOISE = 1e-6
+"""A product that is this little above a whole number is that number, with floating-point noise."""
+
+
+@dataclass(frozen=True, repr=False)
+class FuzzyDatabase:
+    """Term t has `degrees[starts[t]:starts[t + 1]]`, all above 0, in the same slice of `rows`.
+
+    `counts` holds each term's sum of degrees, and `partial` how many of them are below ONE.
+    Terms that are not kept have no entries.
+    """
+
+    terms: Terms
+    ids: np.ndarray
+    starts: np.ndarray
+    rows: np.ndarray
+    degrees: np.ndarray
+    counts: np.ndarray
+    partial: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<FuzzyDatabase: {len(self):,} transactions, {len(self.terms):,} terms>"
+
+    @property
+    def full_count(self) -> int:
+        """The count of an itemset that holds fully in every transaction."""
+        return len(self) * ONE
+
+    def column(self, term: int) -> np.ndarray:
+        """A term's degree in each transaction, from 0 to 1."""
+        own = slice(self.starts[term], self.starts[term + 1])
+        column = np.zeros(len(self))
+        column[self.rows[own]] = self.degrees[own] / ONE
+        return column
+
+
+def fuzzify(data: Transactions, terms: Terms) -> FuzzyDatabase:
+    """The degrees of `terms` in `data`, which need not be the data they were learned from."""
+    table = _aligned(data, terms)
+    table["item"][~table["kept"]] = -1
+    counts, partial, sizes = _totals(table, data.starts, data.values)
+    starts = np.concatenate([[0], np.cumsum(sizes)])
+    rows, degrees = _entries(table, data.starts, data.values, data.rows, starts[-1])
+    return FuzzyDatabase(terms, data.ids, starts, rows, degrees, counts, partial)
+
+
+def supports(data: Transactions, terms: Terms) -> np.ndarray:
+    """The support of every term, kept or not."""
+    return _totals(_aligned(data, terms), data.starts, data.values)[0] / (len(data) * ONE)
+
+
+def _aligned(data: Transactions, terms: Terms) -> np.ndarray:
+    """The terms with `data`'s item numbers, or -1, and each category as a spike at its value."""
+    table = terms.table.copy()
+    if terms.items != data.items:
+        known = positions(data.items)
+        table["item"] = np.array([known.get(fold(i), -1) for i in terms.items])[table["item"]]
+    nominal = np.isin(table["item"], list(data.categories))
+    clash = np.flatnonzero((nominal != (table["shape"] == CATEGORY)) & (table["item"] >= 0))
+    if len(clash):
+        raise FuzzyRulesError(
+            f"'{terms.label_of(clash[0])}' has categories in only one of the data and the terms; "
+            "set `nominal` as it was when the terms were made"
+        )
+    codes = {item: positions(names) for item, names in data.categories.items()}
+    spikes = [
+        codes[table["item"][t]].get(fold(terms.names[t]), -1) for t in np.flatnonzero(nominal)
+    ]
+    for corner in ("left", "peak", "right"):
+        table[corner][nominal] = spikes
+    return table
+
+
+@kernel_step
+def membership(term: np.void, value: float) -> float:
+    """The degree, from 0 to 1, of a value in a `TERM` record."""
+    left, peak, right = term["left"], term["peak"], term["right"]
+    if term["shape"] == BIN or term["shape"] == HEDGE:
+        if not left <= value < right:
+            return 0.0
+        if term["shape"] == BIN:
+            return 1.0
+        return min(max((value - term["low"]) / (term["high"] - term["low"]), 0.0), 1.0)
+    if value < peak and left != -np.inf:
+        return max((value - left) / (peak - left), 0.0) if value > left else 0.0
+    if value > peak and right != np.inf:
+        return max((right - value) / (right - peak), 0.0) if value < right else 0.0
+    return 1.0
+
+
+@kernel_step
+def _degree(term: np.void, value: float) -> int:
+    return int(np.ceil(membership(term, value) * ONE - NOISE))
+
+
+@kernel_step
+def _reach(term: np.void, starts: np.ndarray, values: np.ndarray) -> tuple[int, int]:
+    """The entries from the term's left foot to its right one."""
+    if term["item"] < 0:
+        return 0, 0
+    first, stop = starts[term["item"]], starts[term["item"] + 1]
+    above_right = np.nextafter(term["right"], np.inf)
+    return bisect(values, term["left"], first, stop), bisect(values, above_right, first, stop)
+
+
+@kernel_step
+def bisect(values: np.ndarray, value: float, first: int, stop: int) -> int:
+    """The first position in `values[first:stop]` that is not below `value`."""
+    size = stop - first
+    while size > 1:
+        half = size >> 1
+        first += half * (values[np.uint64(first + half - 1)] < value)
+        size -= half
+    return first + (size == 1 and values[np.uint64(first)] < value)
+
+
+@kernel
+def _totals(table: np.ndarray, starts: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each term, the sum of its degrees and how many are partial and above zero."""
+    totals = np.empty((3, len(table)), np.int64)
+    for index, term in enumerate(table):
+        count = partial = size = 0
+        first, stop = _reach(term, starts, values)
+        for entry in range(first, stop):
+            degree = _degree(term, values[entry])
+            count += degree
+            partial += 0 < degree < ONE
+            size += degree > 0
+        totals[0, index], totals[1, index], totals[2, index] = count, partial, size
+    return totals
+
+
+@kernel
+def _entries(
+    table: np.ndarray, starts: np.ndarray, values: np.ndarray, rows: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The row and degree of every entry above zero, term after term."""
+    term_rows, degrees = np.empty(size, np.uint32), np.empty(size, np.uint32)
+    at = 0
+    for term in table:
+        first, stop = _reach(term, starts, values)
+        for entry in range(first, stop):
+            degree = _degree(term, values[entry])
+            if degree > 0:
+                term_rows[at], degrees[at] = rows[entry], degree
+                at += 1
+    return term_rows, degrees

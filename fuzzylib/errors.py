@@ -1,0 +1,21 @@
+"""The errors that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class FuzzyRulesError(ValueError):
+    """Bad settings or input. The message names the cause and what to change."""
+
+
+class LimitError(FuzzyRulesError):
+    """The result would pass `max_itemsets` or `max_rules`."""
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or else the first few."""
+    spellings = {choice.casefold(): choice for choice in known}
+    if nearest := get_close_matches(name.casefold(), spellings, n=1):
+        return f"Did you mean '{spellings[nearest[0]]}'?"
+    choices = list(spellings.values())
+    return f"Choose from: {', '.join(choices[:12])}{', ...' if len(choices) > 12 else ''}."

@@ -1,0 +1,24 @@
+"""When two spellings are one name, and how names are written in a CSV file."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+AND = " & "
+FORMULA = r"'*[-=+@\t\r]"
+"""Text that starts so gets an apostrophe before it in CSV, or a spreadsheet would run it."""
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: no case, no outer spaces, composed accents."""
+    return unicodedata.normalize("NFC", name.strip()).casefold()
+
+
+def positions(*spellings: Sequence[str]) -> dict[str, int]:
+    """Folded name to position, from parallel lists of names. Earlier lists win a clash."""
+    return {fold(name): at for names in reversed(spellings) for at, name in enumerate(names)}
+
+
+def unguarded(cell: str) -> str:
+    """A CSV cell without the apostrophe that kept it from being a formula."""
+    return cell[1:] if re.match(f"'{FORMULA}", cell) else cell

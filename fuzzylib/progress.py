@@ -1,0 +1,21 @@
+"""Progress of long steps, as log records that cost nothing when a step is short."""
+
+import logging
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+Step = TypeVar("Step")
+
+log = logging.getLogger("fuzzylib")
+_QUIET_SECONDS = 3.0
+
+
+def progress(steps: Iterable[Step], total: int, doing: str) -> Iterator[Step]:
+    """Yield the steps, and log how far they have come every few seconds."""
+    spoke = time.monotonic()
+    for done, step in enumerate(steps):
+        if time.monotonic() - spoke > _QUIET_SECONDS:
+            log.info("%s: %d%%", doing, 100 * done // total)
+            spoke = time.monotonic()
+        yield step

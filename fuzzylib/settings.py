@@ -1,0 +1,303 @@
+"""Every setting of a method, with its default and its valid range."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from fuzzylib.algebra import HedgeAlgebra
+from fuzzylib.errors import FuzzyRulesError, suggest
+
+TermMethod = Literal[
+    "ga", "ga_published", "hedge", "hedge_tuned", "uniform", "quantile", "fixed", "crisp"
+]
+Miner = Literal["apriori", "fpgrowth"]
+Measure = Literal[
+    "confidence",
+    "support",
+    "plain_confidence",
+    "plain_support",
+    "count",
+    "lift",
+    "leverage",
+    "conviction",
+    "certainty_factor",
+    "p_value",
+]
+
+GENETIC = ("ga", "ga_published", "hedge_tuned")
+EVOLUTION = (
+    "seed",
+    "population",
+    "generations",
+    "crossover",
+    "mutation",
+    "blend",
+    "stall",
+    "k_overlap",
+    "k_coverage",
+    "k_usage",
+    "learn_support",
+)
+LEARNING = ("terms", "keep", "n_terms", "peaks", "domain", "hedges", "algebras", *EVOLUTION)
+SEARCH = ("miner", "t_norm", "max_length")
+
+_BOOK = {"n_terms": 4, "population": 50, "generations": 500, "mutation": 0.01}
+_IMPLIED: dict[str, dict[str, Any]] = {
+    "ga_published": _BOOK,
+    "hedge": {"keep": "largest", "weighted": True},
+}
+
+
+class CountGiven(FuzzyRulesError):
+    """A count where a support belongs. Whoever knows the data can add the fraction it would be."""
+
+    def __init__(self, message: str, count: int) -> None:
+        super().__init__(message)
+        self.count = count
+
+    def explained(self, transactions: int) -> FuzzyRulesError:
+        fraction = f"{self.count / transactions:.4g}"
+        return FuzzyRulesError(
+            f"{self}. A count of {self.count} in {transactions:,} transactions is {fraction}."
+        )
+
+
+def _existing(path: Path, info: ValidationInfo) -> Path:
+    """Paths are relative to the config file, whose folder is the validation context."""
+    path = (info.context or Path()) / path.expanduser()
+    if not path.is_file():
+        raise ValueError(f"there is no file {path}")
+    return path.absolute()
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str | int | float) else value
+
+
+def _lowered(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+AnyCase = BeforeValidator(_lowered)
+File = Annotated[Path, AfterValidator(_existing)]
+Names = Annotated[list[str], BeforeValidator(_listed)]
+Count = Annotated[int, Field(ge=1)]
+Chance = Annotated[float, Field(ge=0, le=1)]
+Share = Annotated[float, Field(gt=0, lt=1)]
+Threshold = float | str
+
+
+class Model(BaseModel):
+    """Settings that refuse unknown keys and explain their errors."""
+
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, Mapping) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key '{key}'. {suggest(str(key), cls.model_fields)}")
+        return given
+
+    @classmethod
+    def parse(cls, given: Any, folder: Path | None = None, where: str = "") -> Self:
+        """Validate `given`, or raise a `FuzzyRulesError` that names the key at fault."""
+        try:
+            return cls.model_validate(given, context=folder)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            path = [where, *(part for part in map(str, fault["loc"]) if "[" not in part)]
+            message = fault["msg"].removeprefix("Value error, ")
+            if fault["type"] in ("model_type", "dict_type"):
+                message = "expected keys and values"
+            if fault["type"] not in ("value_error", "missing"):
+                message += f", not {fault['input']!r}"
+            key = ".".join(filter(None, path))
+            message = f"{key}: {message}" if key else message
+            if isinstance(cause := fault.get("ctx", {}).get("error"), CountGiven):
+                raise CountGiven(message, cause.count) from None
+            raise FuzzyRulesError(message) from None
+
+
+class Algebra(Model):
+    """fm(low) and the measures of the four hedges. The defaults are those for thresholds."""
+
+    low: Share = 0.3
+    very: Share = 0.25
+    more: Share = 0.25
+    possibly: Share = 0.25
+    less: Share = 0.25
+
+    @model_validator(mode="after")
+    def _hedges_sum_to_one(self) -> Self:
+        total = self.very + self.more + self.possibly + self.less
+        if abs(total - 1) > 1e-9:
+            raise ValueError(f"very, more, possibly and less must sum to 1, not {total:g}")
+        return self
+
+    def build(self) -> HedgeAlgebra:
+        return HedgeAlgebra(**dict(self))
+
+
+class ImportanceAlgebra(Algebra):
+    low: Share = 0.6
+    very: Share = 0.3
+    more: Share = 0.2
+    possibly: Share = 0.2
+    less: Share = 0.3
+
+    def build(self) -> HedgeAlgebra:
+        return HedgeAlgebra(**dict(self), generators=("Unimportant", "Important"))
+
+
+class QuantityAlgebra(Algebra):
+    low: Share = 0.6
+    very: Share = 0.15
+    less: Share = 0.35
+
+
+class Algebras(Model):
+    thresholds: Algebra = Field(default_factory=Algebra)
+    importance: ImportanceAlgebra = Field(default_factory=ImportanceAlgebra)
+    quantities: QuantityAlgebra = Field(default_factory=QuantityAlgebra)
+
+
+class Selection(Model):
+    """Which rules to keep, and in what order: the config's `rules` block."""
+
+    antecedent: Names | None = None
+    consequent: Names | None = None
+    min_lift: Annotated[float, Field(ge=0)] | None = None
+    max_p: Annotated[float, Field(gt=0, le=1)] | None = None
+    drop_redundant: bool = False
+    rank_by: Annotated[Measure, AnyCase] = "confidence"
+    top_k: Count | None = None
+    significance: bool = True
+    evidence: Annotated[int, Field(ge=0)] = 0
+
+
+class Settings(Model):
+    """One method on one data set."""
+
+    seed: Annotated[int, Field(ge=0)] = 0
+    sample: Annotated[float, Field(gt=0)] | None = None
+    algebras: Algebras = Field(default_factory=Algebras)
+
+    terms: TermMethod | File = "ga"
+    keep: Annotated[Literal["all", "largest"], AnyCase] = "all"
+    n_terms: Annotated[int, Field(ge=2, le=7)] = 3
+    peaks: Annotated[list[float], Field(min_length=1, max_length=7)] | None = None
+    domain: tuple[float, float] | None = None
+    hedges: Annotated[int, Field(ge=0, le=3)] = 1
+
+    population: Annotated[int, Field(ge=4, le=10_000)] = 16
+    generations: Annotated[int, Field(ge=0, le=100_000)] = 30
+    crossover: Chance = 0.8
+    mutation: Chance = 0.6
+    blend: Chance = 0.35
+    stall: Count | None = None
+    k_overlap: Annotated[float, Field(ge=0)] = 1
+    k_coverage: Annotated[float, Field(gt=0)] = 1
+    k_usage: Annotated[float, Field(ge=0)] = 1
+    learn_support: Threshold | None = None
+
+    miner: Annotated[Miner, AnyCase] = "apriori"
+    t_norm: Annotated[Literal["minimum", "product"], AnyCase] = "minimum"
+    weighted: bool = False
+    min_support: Threshold = 0.01
+    min_confidence: Threshold = 0.5
+    max_length: Count | None = None
+    max_itemsets: Count = 2_000_000
+    max_rules: Count = 5_000_000
+    rules: Selection = Field(default_factory=Selection)
+    score: File | None = None
+
+    @field_validator("terms", mode="before")
+    @classmethod
+    def _method_or_file(cls, value: Any, info: ValidationInfo) -> Any:
+        if _lowered(value) in get_args(TermMethod):
+            return _lowered(value)
+        if not Path(str(value)).suffix:
+            hint = suggest(str(value), get_args(TermMethod))
+            raise ValueError(f"'{value}' is neither a method nor a file of terms. {hint}")
+        return _existing(Path(str(value)), info)
+
+    @field_validator("min_support", "min_confidence", "learn_support", mode="before")
+    @classmethod
+    def _fraction_or_words(cls, value: Any, info: ValidationInfo) -> Threshold | None:
+        if value is None and info.field_name == "learn_support":
+            return None
+        text = "".join(str(value).split()).replace(",", ".")
+        if word := Algebra().build().parse(text):
+            return word.name
+        zero_allowed = info.field_name == "min_confidence"
+        valid = "from 0 to 1" if zero_allowed else "above 0 and at most 1"
+        expected = f"must be a fraction {valid}, a percentage or words such as 'Less Low'"
+        try:
+            number = float(text[:-1] + "e-2" if text.endswith("%") else text)
+        except ValueError:
+            raise ValueError(f"{expected}, not '{value}'") from None
+        if 0 < number <= 1 or (number == 0 and zero_allowed):
+            return number
+        if number > 1 and number.is_integer() and not zero_allowed and "%" not in text:
+            raise CountGiven(f"{expected}, not {value}", int(number))
+        raise ValueError(f"{expected}, not {value}")
+
+    @field_validator("peaks", "domain")
+    @classmethod
+    def _rising(cls, values: Any) -> Any:
+        if values is not None and list(values) != sorted(set(values)):
+            raise ValueError(f"the values must rise, unlike {list(values)}")
+        return values
+
+    @field_validator("sample")
+    @classmethod
+    def _fraction_or_count(cls, size: float | None) -> float | None:
+        if size is not None and size > 1 and not size.is_integer():
+            raise ValueError(f"must be a fraction up to 1 or a whole number, not {size}")
+        return size
+
+    def resolved(self) -> Self:
+        """These settings with what `terms` implies, once nothing more will be merged in."""
+        if self.terms == "fixed" and self.peaks is None:
+            raise FuzzyRulesError("peaks: `terms: fixed` needs them, such as [1, 6, 24]")
+        if self.terms == "hedge_tuned" and self.n_terms not in (3, 5, 7):
+            raise FuzzyRulesError("n_terms: `terms: hedge_tuned` takes 3, 5 or 7")
+        implied = _IMPLIED.get(str(self.terms), {})
+        unset = {key: implied[key] for key in implied.keys() - self.model_fields_set}
+        return self.model_copy(update=unset)
+
+    @property
+    def support(self) -> float:
+        """The minimum support as a number."""
+        return self._number(self.min_support)
+
+    @property
+    def confidence(self) -> float:
+        """The minimum confidence as a number."""
+        return self._number(self.min_confidence)
+
+    @property
+    def large_support(self) -> float:
+        """The support at which the GA counts a term as large."""
+        return self._number(self.learn_support or self.min_support)
+
+    def _number(self, threshold: Threshold) -> float:
+        """Step 1 of the hedge paper: a threshold in words is its term's midpoint."""
+        word = isinstance(threshold, str) and self.algebras.thresholds.build().parse(threshold)
+        return word.value if word else float(threshold)

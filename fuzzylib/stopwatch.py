@@ -1,0 +1,37 @@
+"""Timing a stage inside its process, without the compiling or loading of kernels."""
+
+import resource
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from numba.core.event import install_timer
+
+Result = TypeVar("Result")
+
+
+class Cost(NamedTuple):
+    """`peak_mb` is the whole process's resident memory, with the interpreter and the inputs."""
+
+    seconds: float
+    peak_mb: float
+
+
+def timed(work: Callable[[], Result]) -> tuple[Result, Cost]:
+    with suppress(OSError):  # Linux can forget the peak so far. Elsewhere it is the job's peak.
+        Path("/proc/self/clear_refs").write_text("5")
+    compiling: list[float] = []
+    started = time.perf_counter()
+    with install_timer("numba:compiler_lock", compiling.append):
+        result = work()
+    seconds = time.perf_counter() - started - sum(compiling)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return result, Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def total(*costs: Cost) -> Cost:
+    """Of steps taken one after another."""
+    return Cost(sum(cost.seconds for cost in costs), max(cost.peak_mb for cost in costs))

@@ -1,0 +1,104 @@
+"""`Transactions`: quantitative data, stored sparsely by item."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+
+
+@dataclass(frozen=True, repr=False)
+class Transactions:
+    """Which rows hold each item, and with what value.
+
+    Item i owns `rows[starts[i]:starts[i + 1]]` and the same slice of `values`, in rising order
+    of value. So a quantile is one look-up, and a term covers one run of entries.
+
+    Attributes
+    ----------
+    ids : the name of each transaction.
+    items, labels : each item's code, in alphabetical order, and the distinct name shown for it.
+    quantities : whether values are amounts bought, above zero, rather than measurements.
+    categories : for each nominal item, the names that its values index.
+    cleaning : how many lines, cells or names were dropped or merged, by reason.
+    """
+
+    ids: np.ndarray
+    items: list[str]
+    labels: list[str]
+    starts: np.ndarray
+    rows: np.ndarray
+    values: np.ndarray
+    quantities: bool
+    categories: dict[int, list[str]] = field(default_factory=dict)
+    cleaning: dict[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def from_entries(
+        cls, row: np.ndarray, item: np.ndarray, value: np.ndarray, **fields: Any
+    ) -> Self:
+        """From parallel arrays, grouped by item, that hold each (row, item) at most once."""
+        starts = np.searchsorted(item, np.arange(len(fields["items"]) + 1))
+        order = np.arange(len(row))
+        for item_index in np.flatnonzero(np.diff(starts) > 1):
+            own = slice(starts[item_index], starts[item_index + 1])
+            order[own] = own.start + np.argsort(value[own])
+        rows = row[order].astype(np.uint32)
+        return cls(starts=starts, rows=rows, values=value[order].astype(float), **fields)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<Transactions: {len(self):,} transactions, {len(self.items):,} items>"
+
+    @property
+    def frequencies(self) -> np.ndarray:
+        """The number of transactions that hold each item."""
+        return np.diff(self.starts)
+
+    def numeric_items(self) -> np.ndarray:
+        """The items that have values to make terms from."""
+        return np.setdiff1d(np.flatnonzero(self.frequencies), list(self.categories))
+
+    def commonest_items(self, count: int) -> np.ndarray:
+        """The most frequent numeric items that have at least two different values."""
+        items = self.numeric_items()
+        items = items[np.ptp(self.quantiles(items, [0, 1]), axis=1) > 0]
+        return items[np.argsort(-self.frequencies[items], kind="stable")[:count]]
+
+    def values_of(self, item: int) -> np.ndarray:
+        return self.values[self.starts[item] : self.starts[item + 1]]
+
+    def quantiles(self, items: np.ndarray, shares: Any, observed: bool = False) -> np.ndarray:
+        """Items by shares: interpolated as NumPy does, or the nearest observed values."""
+        offset = np.outer(self.frequencies[items] - 1, shares)
+        offset = np.round(offset) if observed else offset
+        first = self.starts[items, None]
+        below = self.values[first + np.floor(offset).astype(int)]
+        above = self.values[first + np.ceil(offset).astype(int)]
+        return below + (above - below) * (offset % 1)
+
+    def select(self, chosen: np.ndarray) -> Self:
+        """The transactions where the mask `chosen` is true, with the same list of items."""
+        kept = np.flatnonzero(chosen[self.rows])
+        renumbered = (np.cumsum(chosen) - 1).astype(np.uint32)
+        return replace(
+            self,
+            ids=self.ids[chosen],
+            starts=np.searchsorted(kept, self.starts),
+            rows=renumbered[self.rows[kept]],
+            values=self.values[kept],
+        )
+
+    def sample(self, size: float | None, seed: int) -> Self:
+        """A random fraction (up to 1) or number of transactions. Larger samples hold smaller."""
+        if size is None:
+            return self
+        count = max(1, round(size * len(self) if size <= 1 else size))
+        return self.select(np.random.default_rng([seed, 0]).permutation(len(self)) < count)
+
+    def split(self, holdout: float, seed: int) -> tuple[Self, Self]:
+        """A random training part and the share that is held out from it."""
+        count = min(max(1, round(holdout * len(self))), len(self) - 1)
+        held_out = np.random.default_rng([seed, 1]).permutation(len(self)) < count
+        return self.select(~held_out), self.select(held_out)
