@@ -1,0 +1,1 @@
+"""From `Transactions` to `Terms`."""

@@ -1,0 +1,48 @@
+"""Terms made without a search."""
+
+import numpy as np
+
+from fuzzylib.learning.shapes import from_corners, partition
+from fuzzylib.settings import Settings
+from fuzzylib.terms import BIN, Terms
+from fuzzylib.transactions import Transactions
+
+
+def uniform_peaks(data: Transactions, items: np.ndarray, count: int) -> np.ndarray:
+    """Evenly spaced from each item's least value to its greatest."""
+    least, greatest = data.quantiles(items, [0, 1]).T
+    return np.linspace(least, greatest, count, axis=1)
+
+
+def quantile_peaks(data: Transactions, items: np.ndarray, count: int) -> np.ndarray:
+    """The median of each of `count` equal shares of an item's values."""
+    return data.quantiles(items, (np.arange(count) + 0.5) / count, observed=True)
+
+
+def uniform(data: Transactions, items: np.ndarray, settings: Settings, threads: int) -> Terms:
+    return from_corners(data, items, partition(uniform_peaks(data, items, settings.n_terms)))
+
+
+def quantile(data: Transactions, items: np.ndarray, settings: Settings, threads: int) -> Terms:
+    return from_corners(data, items, partition(quantile_peaks(data, items, settings.n_terms)))
+
+
+def fixed(data: Transactions, items: np.ndarray, settings: Settings, threads: int) -> Terms:
+    peaks = np.tile(np.array(settings.peaks, float), (len(items), 1))
+    return from_corners(data, items, partition(peaks))
+
+
+def crisp(data: Transactions, items: np.ndarray, settings: Settings, threads: int) -> Terms:
+    """Bins of about equal size. Equal values share a bin, so there may be fewer than asked."""
+    count = settings.n_terms
+    corners = np.full((len(items), count, 3), np.nan)
+    for bins, item in zip(corners, items, strict=True):
+        values = data.values_of(item)
+        shares = np.arange(1, count) * len(values) / count
+        changes = np.flatnonzero(values[1:] != values[:-1]) + 1
+        nearest = np.unique(np.abs(changes - shares[:, None]).argmin(1)) if len(changes) else []
+        cuts = changes[nearest]
+        edges = np.concatenate([[-np.inf], values[cuts], [np.inf]])
+        middles = (np.append(0, cuts) + np.append(cuts, len(values)) - 1) // 2
+        bins[: len(middles)] = np.column_stack([edges[:-1], values[middles], edges[1:]])
+    return from_corners(data, items, corners, BIN)

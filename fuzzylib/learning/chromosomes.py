@@ -1,0 +1,123 @@
+"""Step 2 of the GA: how a chromosome stands for an item's terms.
+
+A chromosome is T control bits, then real genes, in one of three encodings:
+
+TRIPLES  `ga_published`: each term's left foot, peak and right foot.
+PEAKS    `ga`: each term's peak, as a position among the item's distinct values. Steps and blends
+         then mean the same on any scale, and every peak is a value that people have seen.
+ALGEBRA  `hedge_tuned`: theta and alpha of a hedge algebra. Every term is active.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzzylib.compiled import kernel_step
+from fuzzylib.learning.fitness import LEFT, PEAK, RIGHT
+
+TRIPLES, PEAKS, ALGEBRA = range(3)
+
+
+class Encoding(NamedTuple):
+    """Genes lie from `least` to `most`, on multiples of `grain`, a power of two.
+
+    The grain keeps rounding from leaving an edge too narrow for the prefix sums to measure.
+    `low` and `high` are the domain that an algebra spans.
+    """
+
+    kind: int
+    terms: int
+    least: float
+    most: float
+    grain: float
+    low: float = 0.0
+    high: float = 1.0
+
+
+@kernel_step
+def repair(pool: np.ndarray, who: int, code: Encoding) -> None:
+    """Put a chromosome's genes in range and in order, with enough terms active."""
+    terms, scale = code.terms, 1 / code.grain
+    for gene in range(terms, pool.shape[1]):
+        value = np.rint(pool[who, gene] * scale) * code.grain
+        pool[who, gene] = min(max(value, code.least), code.most)
+    if code.kind == TRIPLES:
+        for left in range(terms, 4 * terms, 3):
+            a, b, c = pool[who, left], pool[who, left + 1], pool[who, left + 2]
+            pool[who, left], pool[who, left + 2] = min(a, b, c), max(a, b, c)
+            pool[who, left + 1] = max(min(a, b), min(max(a, b), c))
+        _sort_by_peak(pool, who, terms, 3)
+    elif code.kind == PEAKS:
+        _sort_by_peak(pool, who, terms, 1)
+        active = 0.0
+        for term in range(terms):
+            active += pool[who, term]
+        if active < 2:
+            pool[who, 0] = pool[who, terms - 1] = 1
+
+
+@kernel_step
+def _sort_by_peak(pool: np.ndarray, who: int, terms: int, width: int) -> None:
+    """An insertion sort of terms of `width` genes each. A term takes its control bit along."""
+    for unsorted in range(1, terms):
+        for term in range(unsorted, 0, -1):
+            first = terms + term * width
+            peak = first + width // 2
+            if pool[who, peak - width] <= pool[who, peak]:
+                break
+            pool[who, term - 1], pool[who, term] = pool[who, term], pool[who, term - 1]
+            for gene in range(first, first + width):
+                pool[who, gene - width], pool[who, gene] = pool[who, gene], pool[who, gene - width]
+
+
+@kernel_step
+def semantic_value(theta: float, alpha: float, term: int, terms: int) -> float:
+    """The value of one of an algebra's 3, 5 or 7 terms (Hieu, Ho and Lan 2020).
+
+    The seven are Very Low, Low, Possibly Low, neutral, Possibly High, High and Very High.
+    Five leave out Possibly, and three leave out Very too.
+    """
+    beta, steps = 1 - alpha, abs(term - terms // 2)
+    if steps == 0:
+        return theta
+    # The distance from the neutral value, as a share of the generator's interval.
+    if terms == 7 and steps == 1:
+        distance = alpha * alpha
+    elif terms > 3 and steps == terms // 2:
+        distance = alpha + beta * alpha
+    else:
+        distance = alpha
+    return theta * (1 - distance) if term < terms // 2 else theta + (1 - theta) * distance
+
+
+@kernel_step
+def decode(
+    pool: np.ndarray, who: int, code: Encoding, values: np.ndarray, triangles: np.ndarray
+) -> int:
+    """Write a chromosome's active terms into `triangles`, and return how many there are."""
+    terms, active = code.terms, 0
+    for term in range(terms):
+        if code.kind == TRIPLES:
+            for corner in range(3):
+                triangles[active, corner] = pool[who, terms + 3 * term + corner]
+            active += pool[who, term] == 1
+            continue
+        if code.kind == ALGEBRA:
+            value = semantic_value(pool[who, terms], pool[who, terms + 1], term, terms)
+            peak = code.low + value * (code.high - code.low)
+        elif pool[who, term] == 1:
+            peak = values[int(pool[who, terms + term])]
+        else:
+            continue
+        if active == 0:
+            triangles[0, LEFT] = -np.inf
+        elif peak > triangles[active - 1, PEAK]:
+            triangles[active, LEFT] = triangles[active - 1, PEAK]
+            triangles[active - 1, RIGHT] = peak
+        else:
+            continue
+        triangles[active, PEAK] = peak
+        active += 1
+    if active:
+        triangles[active - 1, RIGHT] = np.inf
+    return active

@@ -1,0 +1,150 @@
+"""The fitness of one item's triangles, from prefix sums over its distinct values.
+
+A triangle is piecewise linear, so the sum of its degrees needs only the number and the total of
+the values under each edge. An evaluation is a few binary searches and never scans transactions.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzzylib.compiled import kernel_step
+from fuzzylib.database import bisect
+
+LEFT, PEAK, RIGHT = range(3)
+COUNT, SPREAD = 0, 2
+"""Columns of `Profile.sums`. Each is a running weight, followed by its running weight * value."""
+SLACK = 1 - 1e-9
+"""Keeps a support that is exactly on the threshold from being lost to rounding."""
+
+
+class Profile(NamedTuple):
+    """All that the GA needs to know of an item.
+
+    `sums[i]` adds up the values below `values[i]`, measured from `values[0]` to spare digits.
+    The weight SPREAD is u of the resolution, scaled so that its squares sum to 1.
+    """
+
+    values: np.ndarray
+    sums: np.ndarray
+    low: float
+    high: float
+
+
+class Objective(NamedTuple):
+    transactions: float
+    min_support: float
+    k_overlap: float
+    k_coverage: float
+    k_usage: float
+    use_resolution: bool
+
+
+def profile(values: np.ndarray, quantities: bool, extra: np.ndarray | None = None) -> Profile:
+    """The profile of sorted values. `extra` points join the distinct values, with no weight."""
+    points = values[np.append(True, values[1:] != values[:-1])]
+    if extra is not None:
+        points = np.union1d(points, extra)
+    counts = np.diff(np.append(np.searchsorted(values, points), len(values)))
+    spread = counts * standardised(values, points, counts, quantities)
+    offsets = points - points[0]
+    sums = np.zeros((len(points) + 1, 4))
+    np.cumsum(np.array([counts, counts * offsets, spread, spread * offsets]).T, 0, out=sums[1:])
+    return Profile(points, sums, 0.0 if quantities else float(values[0]), float(values[-1]))
+
+
+def standardised(
+    values: np.ndarray, points: np.ndarray, counts: np.ndarray, quantities: bool
+) -> np.ndarray:
+    """u at `points`, which stand for `counts` of the sorted values each.
+
+    It is clipped to the 1st-99th percentile, logged for quantities, centred and scaled.
+    """
+    ranks = np.array([0.01, 0.99]) * (len(values) - 1)
+    below, above = values[ranks.astype(int)], values[np.ceil(ranks).astype(int)]
+    low, high = below + (above - below) * (ranks % 1)
+    u = np.minimum(np.maximum(points, low), high) if low < high else points
+    u = np.log(u) if quantities else u
+    u = u - (u * counts).sum() / len(values)
+    return u / (np.sqrt((u * u * counts).sum()) or 1.0)
+
+
+@kernel_step
+def _edge(item: Profile, weight: int, first: int, stop: int, foot: float, peak: float) -> float:
+    """The weighted sum of degrees of the values `first:stop`, which lie between foot and peak."""
+    mass = item.sums[stop, weight] - item.sums[first, weight]
+    if first == stop or np.isinf(foot):
+        return mass
+    moment = item.sums[stop, weight + 1] - item.sums[first, weight + 1]
+    return (moment - (foot - item.values[0]) * mass) / (peak - foot)
+
+
+@kernel_step
+def term_sums(item: Profile, left: float, peak: float, right: float) -> tuple[float, float]:
+    """A triangle's sum of degrees, and its sum of degree * u."""
+    size = len(item.values)
+    first, top = bisect(item.values, left, 0, size), bisect(item.values, peak, 0, size)
+    stop = size if right == np.inf else bisect(item.values, right, 0, size)
+    if right == peak:  # A vertical edge: only the peak itself belongs, and fully.
+        stop, right = top + (top < size and item.values[top] == peak), np.inf
+    count = _edge(item, COUNT, first, top, left, peak) + _edge(item, COUNT, top, stop, right, peak)
+    u = _edge(item, SPREAD, first, top, left, peak) + _edge(item, SPREAD, top, stop, right, peak)
+    return count, u
+
+
+@kernel_step
+def overlap(triangles: np.ndarray, active: int) -> float:
+    """How far pairs of terms share more than the shorter of their facing spans."""
+    total = 0.0
+    for lower in range(active):
+        for upper in range(lower + 1, active):
+            start = max(triangles[lower, LEFT], triangles[upper, LEFT])
+            shared = min(triangles[lower, RIGHT], triangles[upper, RIGHT]) - start
+            span = min(
+                triangles[lower, RIGHT] - triangles[lower, PEAK],
+                triangles[upper, PEAK] - triangles[upper, LEFT],
+            )
+            if shared > span:
+                total += shared / span - 1
+    return total
+
+
+@kernel_step
+def coverage(triangles: np.ndarray, active: int, low: float, high: float) -> float:
+    """The length of the item's range over the length that its terms cover."""
+    # Terms are in order of peak, so a gap is what lies between the furthest right foot so far
+    # and the least left foot still to come.
+    gaps, reached = 0.0, low
+    for term in range(active):
+        resumes = high
+        for later in range(term, active):
+            resumes = min(resumes, triangles[later, LEFT])
+        gaps += max(resumes - reached, 0.0)
+        reached = max(reached, triangles[term, RIGHT])
+    return (high - low) / (high - low - gaps)
+
+
+@kernel_step
+def evaluate(
+    triangles: np.ndarray, active: int, item: Profile, goal: Objective
+) -> tuple[float, float, int]:
+    """Step 3 of the GA: the fitness, suitability and large terms of the first `active` terms."""
+    large, large_count, resolution = 0, 0.0, 0.0
+    for term in range(active):
+        count, u = term_sums(
+            item, triangles[term, LEFT], triangles[term, PEAK], triangles[term, RIGHT]
+        )
+        if count >= goal.min_support * goal.transactions * SLACK:
+            large += 1
+            large_count += count
+        if goal.use_resolution and count > 1e-9:
+            resolution += u * u / count
+    suitability = (
+        goal.k_overlap * overlap(triangles, active)
+        + goal.k_coverage * coverage(triangles, active, item.low, item.high)
+        + goal.k_usage * active / max(large, 1)
+    )
+    fitness = large_count / goal.transactions / suitability if large else 0.0
+    if not fitness > 0:  # An infinite overlap with a weight of zero has no value.
+        fitness = 0.0
+    return fitness * resolution if goal.use_resolution else fitness, suitability, large

@@ -1,0 +1,119 @@
+"""Terms learned by a GA, with one independent population for each item.
+
+After Hong, Chen and colleagues' chapter in *Data Mining: Foundations and Practice*.
+"""
+
+import hashlib
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from fuzzylib.compiled import in_parallel
+from fuzzylib.learning.baselines import quantile_peaks, uniform_peaks
+from fuzzylib.learning.chromosomes import ALGEBRA, PEAKS, TRIPLES, Encoding
+from fuzzylib.learning.evolution import Operators, evolve
+from fuzzylib.learning.fitness import SLACK, Objective, Profile, profile
+from fuzzylib.learning.hedge import domains
+from fuzzylib.learning.shapes import from_corners, lone_terms
+from fuzzylib.names import fold
+from fuzzylib.progress import progress
+from fuzzylib.settings import Settings
+from fuzzylib.terms import HISTORY, Terms
+from fuzzylib.transactions import Transactions
+
+Start = tuple[Profile, Encoding, np.ndarray]
+"""Step 1: an item's profile, its encoding and its first population."""
+Founder = Callable[[int, np.random.Generator], Start]
+
+
+def ga_published(data: Transactions, items: np.ndarray, settings: Settings, threads: int) -> Terms:
+    """The book's GA: free triangles, judged by support over suitability."""
+    size, terms = settings.population, settings.n_terms
+
+    def found(index: int, rng: np.random.Generator) -> Start:
+        item = profile(data.values_of(items[index]), data.quantities)
+        grain = 2.0 ** math.floor(math.log2(item.high - item.low) - 22)
+        bits = rng.integers(0, 2, (size, terms))
+        genes = rng.uniform(item.low, item.high, (size, 3 * terms))
+        return item, Encoding(TRIPLES, terms, item.low, item.high, grain), np.hstack([bits, genes])
+
+    return _search(data, items, settings, threads, found, use_resolution=False)
+
+
+def ga(data: Transactions, items: np.ndarray, settings: Settings, threads: int) -> Terms:
+    """The default GA: a partition by its peaks, with the fitness multiplied by resolution."""
+    size, terms = settings.population, settings.n_terms
+    uniform, quantile = uniform_peaks(data, items, terms), quantile_peaks(data, items, terms)
+
+    def found(index: int, rng: np.random.Generator) -> Start:
+        values = data.values_of(items[index])
+        item = profile(values, data.quantities, extra=uniform[index])
+        chance = rng.random((size, 2 * terms))
+        peaks = values[(chance[:, terms:] * len(values)).astype(int)]
+        peaks[0], peaks[1] = uniform[index], quantile[index]
+        bits = chance[:, :terms] < 0.8
+        bits[:2] = True
+        founders = np.hstack([bits, np.searchsorted(item.values, peaks)], dtype=float)
+        return item, Encoding(PEAKS, terms, 0.0, len(item.values) - 1.0, 1.0), founders
+
+    return _search(data, items, settings, threads, found, use_resolution=True)
+
+
+def hedge_tuned(data: Transactions, items: np.ndarray, settings: Settings, threads: int) -> Terms:
+    """Peaks at an algebra's semantic values, with its theta and alpha tuned by the GA."""
+    size, terms, algebra = settings.population, settings.n_terms, settings.algebras.quantities
+    bounds = domains(data, items, settings)
+
+    def found(index: int, rng: np.random.Generator) -> Start:
+        genes = rng.random((size, 2))
+        genes[0] = algebra.low, algebra.possibly + algebra.less
+        code = Encoding(ALGEBRA, terms, 0.01, 0.99, 2.0**-12, *bounds[index].tolist())
+        item = profile(data.values_of(items[index]), data.quantities)
+        return item, code, np.hstack([np.ones((size, terms)), genes])
+
+    return _search(data, items, settings, threads, found, use_resolution=True)
+
+
+def item_seed(seed: int, item: str) -> int:
+    """Depends on the item's name and not its place, so sharding never changes a result."""
+    return int.from_bytes(hashlib.sha256(f"{seed}:{fold(item)}".encode()).digest()[:7])
+
+
+def _search(
+    data: Transactions,
+    items: np.ndarray,
+    settings: Settings,
+    threads: int,
+    found: Founder,
+    use_resolution: bool,
+) -> Terms:
+    """Step 8: the best terms of each item. One that cannot have a large term gets Any."""
+    weights = map(float, (settings.k_overlap, settings.k_coverage, settings.k_usage))
+    goal = Objective(float(len(data)), settings.large_support, *weights, use_resolution)  # type: ignore[call-arg]
+    stall = settings.stall or settings.generations
+    operators = Operators(
+        settings.generations, settings.crossover, settings.mutation, settings.blend, stall
+    )
+    least, greatest = data.quantiles(items, [0, 1]).T
+    common = data.frequencies[items] >= goal.min_support * len(data) * SLACK
+    searched = np.flatnonzero(common & (least < greatest)).tolist()
+
+    def run(index: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+        seed = item_seed(settings.seed, data.items[items[index]])
+        item, code, founders = found(index, np.random.default_rng(seed))
+        return evolve(founders, item, code, goal, operators, seed)
+
+    corners = np.full((len(items), settings.n_terms, 3), np.nan)
+    history, first_guess, evaluations = {}, {}, 0
+    results = progress(in_parallel(run, searched, threads), len(searched), "learning terms")
+    for index, (first, last, course, evaluated) in zip(searched, results, strict=True):
+        item = int(items[index])
+        history[item], first_guess[item] = course.view(HISTORY)[:, 0], first
+        evaluations += evaluated
+        if history[item]["fitness"][-1] > 0:
+            corners[index] = last
+    lone = lone_terms(data, items[np.isnan(corners[:, 0, 1])])
+    terms = Terms.join([from_corners(data, items, corners), lone])
+    return replace(terms, history=history, first_guess=first_guess, evaluations=evaluations)

@@ -1,0 +1,35 @@
+"""Step 3 of the hedge paper: an algebra's intervals, laid over each item's domain."""
+
+import numpy as np
+
+from fuzzylib.learning.shapes import from_corners, lone_terms
+from fuzzylib.settings import Settings
+from fuzzylib.terms import HEDGE, Terms
+from fuzzylib.transactions import Transactions
+
+
+def domains(data: Transactions, items: np.ndarray, settings: Settings) -> np.ndarray:
+    """The values that scale to 0 and 1. Percentiles keep one outlier from flattening the rest."""
+    if settings.domain is not None:
+        return np.tile(np.array(settings.domain, float), (len(items), 1))
+    bounds = data.quantiles(items, [0.05, 0.95])
+    if data.quantities:
+        bounds[:, 0] = 0
+    narrow = bounds[:, 0] == bounds[:, 1]
+    bounds[narrow] = data.quantiles(items[narrow], [0, 1])
+    return bounds
+
+
+def hedge(data: Transactions, items: np.ndarray, settings: Settings, threads: int) -> Terms:
+    bounds = domains(data, items, settings)
+    varies = bounds[:, 0] < bounds[:, 1]
+    low, high = bounds[varies].T[:, :, None, None]
+    words = settings.algebras.quantities.build().words(settings.hedges)
+    scaled = np.array([(word.left, word.value, word.right) for word in words])
+    # Rounding keeps a value that is exactly on a boundary in the interval that starts there.
+    digits = 10.0 ** (13 - np.ceil(np.log10(np.maximum(np.abs(low), np.abs(high)))))
+    corners = np.round((low + scaled * (high - low)) * digits) / digits
+    corners[:, 0, 0], corners[:, -1, 2] = -np.inf, np.inf
+    names = [word.name for word in words] * len(corners)
+    terms = from_corners(data, items[varies], corners, HEDGE, names, bounds[varies])
+    return Terms.join([terms, lone_terms(data, items[~varies])])

@@ -1,0 +1,60 @@
+"""Turning the corners that a method chose into `Terms`.
+
+Methods work on all items at once: row i of each array belongs to `items[i]`, and NaN stands
+where an item has fewer terms than the widest.
+"""
+
+import numpy as np
+
+from fuzzylib.terms import CATEGORY, TERM, TRIANGLE, Terms, names_by_rank
+from fuzzylib.transactions import Transactions
+
+
+def from_corners(
+    data: Transactions,
+    items: np.ndarray,
+    corners: np.ndarray,
+    shape: int = TRIANGLE,
+    names: list[str] | None = None,
+    domains: np.ndarray | None = None,
+) -> Terms:
+    """From an array of items by terms by (left, peak, right). Terms are named by rank."""
+    present = ~np.isnan(corners[:, :, 1])
+    counts = present.sum(axis=1)
+    domains = data.quantiles(items, [0, 1]) if domains is None else domains
+    table = np.zeros(counts.sum(), TERM)
+    table["item"], table["shape"], table["kept"] = np.repeat(items, counts), shape, True
+    table["left"], table["peak"], table["right"] = corners[present].T
+    table["low"], table["high"] = np.repeat(domains, counts, axis=0).T
+    return Terms(data.items, data.labels, names_by_rank(counts) if names is None else names, table)
+
+
+def distinct(points: np.ndarray) -> np.ndarray:
+    """Each row's different values in rising order, then NaN."""
+    points = np.sort(points, axis=1)
+    points[:, 1:][points[:, 1:] == points[:, :-1]] = np.nan
+    return np.sort(points, axis=1)
+
+
+def partition(peaks: np.ndarray) -> np.ndarray:
+    """Triangles that fall to 0 at their neighbours' peaks, with shoulders at the ends."""
+    peaks = distinct(peaks)
+    around = np.pad(peaks, [(0, 0), (1, 1)], constant_values=(-np.inf, np.inf))
+    around[np.isnan(around)] = np.inf
+    return np.stack([around[:, :-2], peaks, around[:, 2:]], axis=-1)
+
+
+def lone_terms(data: Transactions, items: np.ndarray) -> Terms:
+    """The term Any, which holds fully wherever the item occurs."""
+    return from_corners(data, items, partition(data.quantiles(items, [0.5], observed=True)))
+
+
+def category_terms(data: Transactions) -> Terms:
+    """One crisp term for each category that occurs in a nominal item."""
+    found = [
+        (item, names[int(code)])
+        for item, names in data.categories.items()
+        for code in np.unique(data.values_of(item))
+    ]
+    records = [(item, CATEGORY, *[np.nan] * 5, 0.0, True) for item, _ in found]
+    return Terms(data.items, data.labels, [name for _, name in found], np.array(records, TERM))
