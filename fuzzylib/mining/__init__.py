@@ -1,0 +1,1 @@
+"""From a `FuzzyDatabase` to `Itemsets`."""

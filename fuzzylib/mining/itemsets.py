@@ -1,0 +1,168 @@
+"""`Itemsets`: a search's result under weights and a threshold, and the search that makes it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fuzzylib.database import FuzzyDatabase
+from fuzzylib.errors import FuzzyRulesError, suggest
+from fuzzylib.mining.apriori import apriori
+from fuzzylib.mining.counting import Counter
+from fuzzylib.mining.fpgrowth import fpgrowth
+from fuzzylib.mining.lattice import Lattice, Level, Query
+from fuzzylib.names import fold, positions
+from fuzzylib.settings import Settings
+from fuzzylib.terms import Terms
+
+MINERS: dict[str, Callable[[Query], list[Level]]] = {"apriori": apriori, "fpgrowth": fpgrowth}
+SLACK = 1 - 1e-12
+"""Keeps a support that is exactly on its threshold: 0.28 * 25 is above 7 in floating point."""
+
+
+@dataclass(frozen=True, repr=False)
+class Itemsets:
+    """The frequent itemsets of a database.
+
+    The lattice may hold more than those: it may have been mined at a lower threshold, and under
+    weights it holds antecedents that are not frequent themselves. `importance` is each item's
+    interval, and [1, 1] for all when there are no weights.
+    """
+
+    database: FuzzyDatabase
+    lattice: Lattice
+    importance: np.ndarray
+    settings: Settings
+
+    def __len__(self) -> int:
+        return sum(int(listed.sum()) for listed in self.listed)
+
+    def __repr__(self) -> str:
+        return f"<Itemsets: {len(self):,} at a support of {self.settings.support:g}>"
+
+    @cached_property
+    def weights(self) -> list[np.ndarray]:
+        """For each level, the weight of each itemset."""
+        intervals = self.importance[self.database.terms.table["item"][self.lattice.terms]]
+        return [itemset_weights(intervals, level.members) for level in self.lattice.levels]
+
+    @cached_property
+    def supports(self) -> list[np.ndarray]:
+        """For each level, weight x count / n of each itemset."""
+        pairs = zip(self.weights, self.lattice.levels, strict=True)
+        return [weight * level.counts / self.database.full_count for weight, level in pairs]
+
+    @cached_property
+    def frequent(self) -> list[np.ndarray]:
+        """For each level, which itemsets reach the threshold, with every member on its own."""
+        reach = [support >= self.settings.support * SLACK for support in self.supports]
+        pairs = zip(reach, self.lattice.levels, strict=True)
+        return [own & reach[0][level.members].all(axis=1) for own, level in pairs]
+
+    @cached_property
+    def listed(self) -> list[np.ndarray]:
+        """The frequent itemsets or, if rules are targeted, those that can make an allowed one."""
+        selection = self.settings.rules
+        if selection.antecedent is None and selection.consequent is None:
+            return self.frequent
+        return [
+            frequent & self.allowed_consequents(level).any(axis=1) & (level.size > 1)
+            for frequent, level in zip(self.frequent, self.lattice.levels, strict=True)
+        ]
+
+    def allowed_consequents(self, level: Level) -> np.ndarray:
+        """For each itemset and member, whether the rule with that consequent is on target."""
+        before, after = (r[self.lattice.terms] for r in roles(self.database.terms, self.settings))
+        barred = ~before[level.members]
+        return after[level.members] & (barred.sum(axis=1, keepdims=True) == barred)
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether `max_length` ended the search while longer itemsets were still possible."""
+        last = self.lattice.levels[-1]
+        if last.size != self.settings.max_length:
+            return False
+        frequent = self.frequent[-1]
+        items = self.database.terms.table["item"][self.lattice.terms[last.members[frequent, -1]]]
+        return bool(((np.diff(last.parents[frequent]) == 0) & (np.diff(items) != 0)).any())
+
+
+def itemset_weights(intervals: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """Step 7 of the hedge paper: the mean of the largest left end and the smallest right end."""
+    if (intervals == 1).all():
+        return np.ones(len(members))
+    return (intervals[members, 0].max(axis=1) + intervals[members, 1].min(axis=1)) / 2
+
+
+def term_supports(database: FuzzyDatabase, importance: np.ndarray) -> np.ndarray:
+    """Step 4 of the hedge paper: each term's support, weighted by its item's importance."""
+    weights = importance.mean(axis=1)[database.terms.table["item"]]
+    return weights * database.counts / database.full_count
+
+
+def roles(terms: Terms, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
+    """Which terms may stand in an antecedent, and which as a consequent."""
+
+    def chosen(key: str) -> np.ndarray:
+        names = getattr(settings.rules, key)
+        if names is None:
+            return np.ones(len(terms), bool)
+        known = positions(terms.items, terms.labels)
+        for name in names:
+            if fold(name) not in known:
+                hint = suggest(name, terms.labels)
+                raise FuzzyRulesError(f"rules.{key}: there is no item '{name}'. {hint}")
+        return np.isin(terms.table["item"], [known[fold(name)] for name in names])
+
+    return chosen("antecedent"), chosen("consequent")
+
+
+def mine(
+    database: FuzzyDatabase,
+    settings: Settings,
+    importance: np.ndarray | None = None,
+    threads: int = 1,
+) -> Itemsets:
+    """The frequent itemsets. `importance` gives each item's interval, if there are weights."""
+    importance = np.ones((len(database.terms.items), 2)) if importance is None else importance
+    query = _query(database, settings, importance, threads)
+    levels = MINERS[settings.miner](query)
+    query.check(sum(map(len, levels)), len(levels))
+    return Itemsets(database, Lattice(query.terms, levels), importance, settings)
+
+
+def _query(
+    database: FuzzyDatabase, settings: Settings, importance: np.ndarray, threads: int
+) -> Query:
+    items, product = database.terms.table["item"], settings.t_norm == "product"
+    before, after = roles(database.terms, settings)
+    supports = term_supports(database, importance)
+    terms = np.flatnonzero((supports >= settings.support * SLACK) & (before | after))
+    terms = terms[np.lexsort((supports[terms], database.counts[terms]))]
+
+    # Weighted support can grow with an itemset, so it cannot prune. But no itemset outweighs
+    # the member that gives it its left end, so the heaviest item bounds them all.
+    heaviest = importance.mean(axis=1)[items[terms]].max() if len(terms) else 1.0
+    min_count = math.ceil(settings.support * database.full_count * SLACK / heaviest)
+    if not after[terms].all():
+        terms = terms[_near_a_consequent(database, terms, after[terms], min_count, threads)]
+    # A rule has one consequent, so items that may be nothing else never share an itemset.
+    groups = np.where(before[terms], items[terms], -1)
+    max_length = settings.max_length or len(terms)
+    return Query(
+        database, terms, groups, min_count, max_length, product, settings.max_itemsets, threads
+    )
+
+
+def _near_a_consequent(
+    database: FuzzyDatabase, terms: np.ndarray, after: np.ndarray, min_count: int, threads: int
+) -> np.ndarray:
+    """The consequents, and the terms that make a frequent pair with one. No other is in a rule."""
+    count = Counter(database, terms, threads, whole=True).prepare(False, False, False)
+    everything, near = np.arange(len(terms), dtype=np.int32), after.copy()
+    for consequent in everything[after]:
+        _, counts = count(np.array([[consequent]]), np.array([0, len(terms)]), everything)
+        near |= counts >= min_count
+    return near

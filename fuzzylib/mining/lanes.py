@@ -1,0 +1,104 @@
+"""Sixteen degrees at a time: the few vector operations that the dense `@kernel`s are made of.
+
+Left to itself numba widens each degree to 64 bits before it adds, which halves the lanes twice.
+These operations are written on LLVM's portable vectors, so they become AVX-512, AVX2 or NEON
+instructions as the processor allows.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+from fuzzylib.database import NOISE, ONE
+
+WIDTH = 16
+_NARROW, _WIDE, _REAL = (
+    ir.VectorType(element, WIDTH) for element in (ir.IntType(32), ir.IntType(64), ir.DoubleType())
+)
+
+
+class _LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Lanes")
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes_type: Any) -> None:
+        super().__init__(manager, lanes_type, _NARROW)
+
+
+_LANES = _LanesType()
+
+
+def _address(context: Any, builder: Any, array_type: Any, array: Any, at: Any) -> Any:
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [at]), _NARROW.as_pointer())
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    signature = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+
+
+@intrinsic
+def zeros(_: Any) -> Any:
+    return _LANES(), lambda context, builder, signature, args: ir.Constant(_NARROW, None)
+
+
+@intrinsic
+def load(_: Any, array: Any, at: Any) -> Any:
+    """`array.flat[at:at + WIDTH]` of a contiguous array of 32-bit degrees."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, array, *args), align=4)
+
+    return _LANES(array, types.intp), emit
+
+
+@intrinsic
+def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, array, *args[:2]), align=4)
+
+    return types.void(array, types.intp, lanes), emit
+
+
+@intrinsic
+def add(_: Any, a: Any, b: Any) -> Any:
+    return _LANES(a, b), lambda context, builder, signature, args: builder.add(*args)
+
+
+@intrinsic
+def minimum(_: Any, a: Any, b: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _call(builder, f"llvm.umin.v{WIDTH}i32", _NARROW, *args)
+
+    return _LANES(a, b), emit
+
+
+@intrinsic
+def product(_: Any, a: Any, b: Any) -> Any:
+    """The product of two degrees, rounded up exactly as `sparse.meet` does."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        exact = builder.fmul(*(builder.sitofp(lanes, _REAL) for lanes in args))
+        scaled = builder.fmul(exact, ir.Constant(_REAL, [1 / ONE] * WIDTH))
+        raised = builder.fadd(scaled, ir.Constant(_REAL, [1 - NOISE] * WIDTH))
+        return builder.fptosi(raised, _NARROW)
+
+    return _LANES(a, b), emit
+
+
+@intrinsic
+def total(_: Any, lanes: Any) -> Any:
+    """The sum of the lanes, in 64 bits."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        wide = builder.zext(args[0], _WIDE)
+        return _call(builder, f"llvm.vector.reduce.add.v{WIDTH}i64", ir.IntType(64), wide)
+
+    return types.int64(lanes), emit

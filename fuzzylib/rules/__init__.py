@@ -1,0 +1,1 @@
+"""From `Itemsets` to `Rules`."""

@@ -1,0 +1,53 @@
+"""Rules on data that they were not mined from, and the transactions behind a rule."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fuzzylib.database import FuzzyDatabase
+from fuzzylib.mining.counting import count_rules
+from fuzzylib.rules.measures import Supports, measure
+from fuzzylib.rules.ruleset import Rules
+
+
+def score(rules: Rules, database: FuzzyDatabase, product: bool, threads: int = 1) -> Rules:
+    """The same rules with their unweighted measures on `database`, which has the same terms."""
+    before, both = count_rules(
+        database, rules.antecedents, rules.consequents, product, product, threads
+    )
+    plain = np.array([before, database.counts[rules.consequents], both]) / database.full_count
+    return replace(rules, measures=measure(Supports(plain[0], plain[1], plain[2], len(database))))
+
+
+def antecedent_degrees(
+    database: FuzzyDatabase, antecedent: np.ndarray, product: bool
+) -> np.ndarray:
+    """How far one rule applies to each transaction."""
+    columns = [database.column(term) for term in antecedent if term >= 0]
+    return np.prod(columns, axis=0) if product else np.min(columns, axis=0)
+
+
+def evidence(
+    rules: Rules, database: FuzzyDatabase, count: int, product: bool
+) -> dict[str, np.ndarray]:
+    """For each rule, up to `count` transactions that support it most, and that contradict it most.
+
+    A transaction supports a rule as far as both sides hold. It contradicts it as far as the
+    antecedent holds beyond that, which is just what lowers the confidence.
+    """
+    found: list[tuple[int, str, str, float, float, float]] = []
+    for rule in range(len(rules)):
+        before = antecedent_degrees(database, rules.antecedents[rule], product)
+        after = database.column(rules.consequents[rule])
+        both = before * after if product else np.minimum(before, after)
+        for verdict, strength in (("supports", both), ("contradicts", before - both)):
+            rows = np.flatnonzero(strength)
+            for row in rows[np.argsort(-strength[rows], kind="stable")[:count]]:
+                degrees = strength[row], before[row], after[row]
+                found.append((rule, verdict, database.ids[row], *degrees))
+    kinds = {"rule": int, "verdict": str, "transaction": str}
+    kinds |= dict.fromkeys(["strength", "antecedent_degree", "consequent_degree"], float)
+    return {
+        name: np.array([row[at] for row in found], kind)
+        for at, (name, kind) in enumerate(kinds.items())
+    }

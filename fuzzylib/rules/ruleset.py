@@ -1,0 +1,59 @@
+"""`Rules`: arrays of antecedents, consequents and measures."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from fuzzylib.terms import Terms
+
+
+@dataclass(frozen=True, repr=False)
+class Rules:
+    """Rule i is `antecedents[i]` -> `consequents[i]`, with a value in each of the `measures`.
+
+    An antecedent is a row of indexes into `terms`, in rising order and padded with -1.
+    """
+
+    terms: Terms
+    antecedents: np.ndarray
+    consequents: np.ndarray
+    measures: dict[str, np.ndarray]
+
+    def __len__(self) -> int:
+        return len(self.consequents)
+
+    def __repr__(self) -> str:
+        return f"<Rules: {len(self):,}>"
+
+    def __getitem__(self, chosen: Any) -> Self:
+        """The rules at a slice, a mask or an array of positions."""
+        return replace(
+            self,
+            antecedents=self.antecedents[chosen],
+            consequents=self.consequents[chosen],
+            measures={name: values[chosen] for name, values in self.measures.items()},
+        )
+
+    @property
+    def lengths(self) -> np.ndarray:
+        """The number of terms in each rule, with its consequent."""
+        return (self.antecedents >= 0).sum(axis=1) + 1
+
+    def with_measures(self, **measures: np.ndarray) -> Self:
+        return replace(self, measures=self.measures | measures)
+
+    def leading(self, count: int) -> Self:
+        """The first rules that are not redundant."""
+        return self[np.flatnonzero(~self.measures["redundant"])[:count]]
+
+
+def padded(blocks: list[np.ndarray]) -> np.ndarray:
+    """Blocks of rows of terms, one below the other, each row sorted and padded with -1."""
+    width = max((block.shape[1] for block in blocks if len(block)), default=1)
+    rows = np.full((sum(map(len, blocks)), width), -1, np.int32)
+    first = 0
+    for block in filter(len, blocks):
+        rows[first : first + len(block), : block.shape[1]] = np.sort(block, axis=1)
+        first += len(block)
+    return rows
