@@ -1,0 +1,128 @@
+"""CSV and its kin, as people save them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.names import fold
+from fuzzylib.reading.header import SAMPLE, find_header
+from fuzzylib.reading.numbers import decimal_shown
+from fuzzylib.reading.sheet import Sheet, columns_of
+from fuzzylib.source import Source
+
+SEPARATORS = "\t;|,"
+"""On a tie the earlier wins, as commas may be decimal marks."""
+
+Record = tuple[int, list[str]]
+"""The line on which a row starts, and its cells."""
+
+
+def read_delimited(text: str, origin: str, source: Source, wanted: Sequence[str]) -> Sheet:
+    """If all the `wanted` columns are there, the others are not kept."""
+    separator = source.separator or max(SEPARATORS, key=lambda s: _regularity(text, s))
+    head = list(islice(records(text, separator), SAMPLE + (source.header_line or 0)))
+    if not head:
+        raise FuzzyRulesError(f"{origin}: the file is empty")
+    if source.header_line:
+        top = min(sum(line < source.header_line for line, _ in head), len(head) - 1)
+    else:
+        top = find_header([cells for _, cells in head], wanted)
+    names = [name.strip() for name in head[top][1]]
+    used = [at for at, name in enumerate(names) if fold(name) in map(fold, wanted)]
+    used = used if wanted and len(used) >= len(set(map(fold, wanted))) else list(range(len(names)))
+
+    def body() -> Iterator[Record]:
+        return islice(records(text, separator), top + 1, None)
+
+    try:
+        skipped = head[top + 1][0] - 1 if len(head) > top + 1 else len(text)
+        columns = _parse_regular(text, separator, skipped, len(names), used)
+    except pa.ArrowInvalid:
+        rows = [[cells[at] for at in used] for cells in _regularised(body(), len(names), origin)]
+        columns = columns_of(rows, len(used))
+    return Sheet(
+        origin,
+        [names[at] for at in used],
+        columns,
+        lambda row: f"line {next(islice(body(), row, None))[0]}",
+        decimal=decimal_shown(chain.from_iterable(cells for _, cells in head[top + 1 :])),
+        comma_separated=separator == ",",
+        cleaning=Counter(title_rows=top),
+    )
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Each with its line break, even the last."""
+    lines = re.finditer(r"(?=(?s:.))([^\r\n]*)(\r\n?|\n|$)", text)
+    return (line[1] + (line[2] or "\n") for line in lines)
+
+
+def records(text: str, separator: str, quote: str = '"') -> Iterator[Record]:
+    reader = csv.reader(
+        _lines(text), delimiter=separator, quotechar=quote, skipinitialspace=separator != " "
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        yield line, ["\0"]  # A quote that never closes has swallowed the file from here.
+
+
+def _regularity(text: str, separator: str) -> float:
+    """The share of the first rows that the separator cuts into their commonest width, above 1."""
+    rows = islice(records(text, separator), SAMPLE)
+    widths = Counter(len(cells) for _, cells in rows if cells)
+    common = max((count for width, count in widths.items() if width > 1), default=0)
+    return common / (widths.total() or 1)
+
+
+def _parse_regular(
+    text: str, separator: str, skipped: int, width: int, used: list[int]
+) -> list[pa.Array]:
+    """Arrow's fast reader. It raises `ArrowInvalid` for whatever needs a closer look."""
+    content = text.encode()
+    start = sum(len(line.encode()) for line in islice(_lines(text), skipped))
+    if np.count_nonzero(np.frombuffer(content, np.uint8)[start:] == ord('"')) % 2:
+        raise pa.ArrowInvalid("a quote may be left open")
+    names = [str(at) for at in range(width)]
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(pa.py_buffer(content)[start:]),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 23),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+        ),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.large_string()),
+            include_columns=[names[at] for at in used],
+            check_utf8=False,
+        ),
+    )
+    if any(pc.any(pc.starts_with(column, ' "')).as_py() for column in table.columns):
+        raise pa.ArrowInvalid("a space stands before a quote")
+    return [column.combine_chunks() for column in table.columns]
+
+
+def _regularised(rows: Iterator[Record], width: int, origin: str) -> Iterator[list[str]]:
+    """Blank rows and blank extra cells are harmless. Otherwise no cell's column is certain."""
+    for line, cells in rows:
+        if cells and (cells[-1] == "\0" or cells[-1].endswith(("\n", "\r"))):
+            raise FuzzyRulesError(f"{origin}, line {line}: a quote is opened and never closed")
+        if not "".join(cells).strip():
+            yield [""] * width
+        elif len(cells) >= width and not "".join(cells[width:]).strip():
+            yield cells
+        else:
+            raise FuzzyRulesError(
+                f"{origin}, line {line}: {len(cells)} cells under a header of {width}. "
+                "Mend the line, or set `separator` or `header_line` if the header was misread."
+            )

@@ -1,0 +1,88 @@
+"""From lines of (transaction, item, quantity) to `Transactions`."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.names import fold
+from fuzzylib.transactions import Transactions
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Parallel arrays. `row` indexes `ids`, and `item` indexes `items` and `labels`."""
+
+    row: np.ndarray
+    item: np.ndarray
+    quantity: np.ndarray
+    ids: np.ndarray
+    items: list[str]
+    labels: list[str]
+    cleaning: Counter[str]
+
+    def drop(self, unwanted: np.ndarray, reason: str) -> Self:
+        self.cleaning[reason] += int(unwanted.sum())
+        if not unwanted.any():
+            return self
+        kept = ~unwanted
+        return replace(self, row=self.row[kept], item=self.item[kept], quantity=self.quantity[kept])
+
+    def excluding(self, names: list[str]) -> Self:
+        """Without the items that have one of these codes or labels."""
+        unwanted = set(map(fold, names))
+        if not unwanted:
+            return self
+        pairs = zip(self.items, self.labels, strict=True)
+        excluded = np.array([bool({fold(code), fold(label)} & unwanted) for code, label in pairs])
+        return self.drop(excluded[self.item], "lines_excluded")
+
+    def summed(self, reason: str) -> Self:
+        """One line for each transaction and item, in order of item."""
+        keys = self.item.astype(np.int64) * len(self.ids) + self.row
+        order = np.argsort(keys)
+        keys, quantity = keys[order], self.quantity[order]
+        firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+        self.cleaning[reason] += len(keys) - len(firsts)
+        totals = np.add.reduceat(quantity, firsts)
+        # Rounding makes a sum the same in any order, and 0.1 + 0.2 - 0.3 nothing at all.
+        sums = np.flatnonzero(np.diff(firsts, append=len(keys)) > 1)
+        largest = np.maximum.reduceat(np.abs(quantity), firsts)[sums]
+        digits = 10.0 ** (12 - np.ceil(np.log10(np.maximum(largest, 1e-200))))
+        totals[sums] = np.round(totals[sums] * digits) / digits
+        kept = order[firsts]
+        return replace(self, row=self.row[kept], item=self.item[kept], quantity=totals)
+
+    def netted(self) -> Self:
+        """Summed, and without the totals that returns have brought to zero or less."""
+        totals = self.summed("repeated_lines_summed")
+        return totals.drop(totals.quantity <= 0, "totals_not_positive")
+
+    def transactions(self, origin: str, keep_empty: bool) -> Transactions:
+        """From summed lines. Items that are left without a line are dropped."""
+        if not len(self.row):
+            raise FuzzyRulesError(f"{origin}: no line is left with a quantity above zero")
+        held = np.bincount(self.row, minlength=len(self.ids)) >= (0 if keep_empty else 1)
+        bought = np.bincount(self.item, minlength=len(self.items)) > 0
+        self.cleaning["transactions_left_empty"] += int((~held).sum())
+        self.cleaning["items_left_empty"] += int((~bought).sum())
+        items = [self.items[item] for item in np.flatnonzero(bought)]
+        return Transactions.from_entries(
+            (np.cumsum(held, dtype=np.int32) - 1)[self.row],
+            (np.cumsum(bought, dtype=np.int32) - 1)[self.item],
+            self.quantity,
+            ids=self.ids[held],
+            items=items,
+            labels=_distinct_labels(items, [self.labels[item] for item in np.flatnonzero(bought)]),
+            quantities=True,
+            cleaning=dict(+self.cleaning),
+        )
+
+
+def _distinct_labels(items: list[str], labels: list[str]) -> list[str]:
+    """Two codes with one label stay two items, so each shows its code as well."""
+    uses = Counter(map(fold, labels))
+    pairs = zip(items, labels, strict=True)
+    return [label if uses[fold(label)] == 1 else f"{label} ({code})" for code, label in pairs]

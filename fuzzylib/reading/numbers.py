@@ -1,0 +1,111 @@
+"""Numbers as people write them: 1,234.5 or 1.234,5 or 1 234,5."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fuzzylib.reading.sheet import Sheet, is_text, mask
+
+MISSING = ["", "?", "<null>", "na", "n/a", "#n/a", "nan", "null", "none", "-"]
+_DECORATION = r"^[$€£¥]\s*|[\s\xa0]*[$€£¥%]$"
+_GROUPING = " '\u2019\xa0\u202f"
+
+
+def _pattern(decimal: str, thousands: str) -> str:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}{_GROUPING}]\d{{3}})+"
+    return rf"^[+-]?(?:(?:\d+|{grouped})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[+-]?\d+)?$"
+
+
+_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+
+
+class Parsed(NamedTuple):
+    """A column's values, NaN where missing or unreadable, and which cells are which."""
+
+    values: np.ndarray
+    unreadable: np.ndarray
+
+
+def looks_numeric(cell: str) -> bool:
+    return any(re.match(pattern, cell.strip().lower()) for pattern in _PATTERNS.values())
+
+
+def decimal_shown(cells: Iterable[str]) -> str | None:
+    """The decimal mark, if some of the cells can be read with it alone and none with the other."""
+    shown = set()
+    for cell in {cell.strip() for cell in cells if "," in cell or "." in cell}:
+        marks = [mark for mark, pattern in _PATTERNS.items() if re.match(pattern, cell)]
+        if len(marks) == 1 and cell[-1].isdigit():
+            shown.add(marks[0])
+    return shown.pop() if len(shown) == 1 else None
+
+
+def parse(sheet: Sheet, column: int, decimal: str | None) -> Parsed:
+    """Read a column as numbers. `decimal` is the user's setting, which overrules the evidence."""
+    cells = sheet.columns[column]
+    if is_text(cells) and (decimal or sheet.decimal or (sheet.comma_separated and ".")) == ".":
+        with suppress(pa.ArrowInvalid):  # Most columns are plain, and Arrow reads those at once.
+            cells = pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.float64())
+    if not is_text(cells):
+        values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+        return _finite(values, np.zeros(len(values), bool))
+
+    encoded = cells.fill_null("").dictionary_encode()
+    codes = encoded.indices.to_numpy()
+    texts = pc.utf8_lower(pc.utf8_trim_whitespace(encoded.dictionary))
+    missing = mask(pc.is_in(texts, pa.array(MISSING)))
+    texts = pc.replace_substring(pc.replace_substring_regex(texts, _DECORATION, ""), "\u2212", "-")
+    readings = {mark: _read(texts, mark) for mark in _PATTERNS}
+    readable = {mark: int((~np.isnan(values)).sum()) for mark, values in readings.items()}
+    if decimal is None and readable["."] != readable[","]:
+        decimal = max(readable, key=readable.__getitem__)
+    decimal = decimal or sheet.decimal
+    if decimal is None:
+        _refuse_if_ambiguous(sheet, column, codes, texts, readings)
+    values = readings[decimal or "."]
+    return _finite(values[codes], (np.isnan(values) & ~missing)[codes])
+
+
+def numbers(sheet: Sheet, column: int, parsed: Parsed, advice: str = "") -> np.ndarray:
+    """The values of a column that must be numeric, or an error at its first bad cell."""
+    if parsed.unreadable.any():
+        row = int(parsed.unreadable.argmax())
+        cell = str(sheet.columns[column][row].as_py()).strip()[:40]
+        raise sheet.fault(row, column, f"'{cell}' is not a finite number{advice}")
+    return parsed.values
+
+
+def _finite(values: np.ndarray, unreadable: np.ndarray) -> Parsed:
+    # Beyond this size, sums of squares overflow.
+    huge = np.abs(values) > 1e150
+    return Parsed(np.where(huge, np.nan, values) + 0.0, unreadable | huge)
+
+
+def _read(texts: pa.Array, decimal: str) -> np.ndarray:
+    numeric = pc.if_else(pc.match_substring_regex(texts, _PATTERNS[decimal]), texts, None)
+    thousands = "," if decimal == "." else "."
+    digits = pc.replace_substring_regex(numeric, f"[{thousands}{_GROUPING}]", "")
+    plain = pc.replace_substring(digits, ",", ".")
+    return plain.cast(pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def _refuse_if_ambiguous(
+    sheet: Sheet, column: int, codes: np.ndarray, texts: pa.Array, readings: dict[str, np.ndarray]
+) -> None:
+    doubtful = np.abs(readings["."] - readings[","]) > 0
+    if sheet.comma_separated:
+        doubtful &= mask(pc.match_substring(texts, ","))
+    if doubtful.any():
+        row = int(doubtful[codes].argmax())
+        point, comma = (readings[mark][codes[row]] for mark in ".,")
+        raise sheet.fault(
+            row,
+            column,
+            f"'{texts[codes[row]]}' may mean {point:g} or {comma:g}. "
+            'Set `decimal: "."` for the first or `decimal: ","` for the second.',
+        )

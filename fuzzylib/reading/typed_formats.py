@@ -1,0 +1,118 @@
+"""Formats whose cells have types: spreadsheets, Parquet and DataFrames."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet
+from python_calamine import CalamineWorkbook
+
+from fuzzylib.errors import FuzzyRulesError, suggest
+from fuzzylib.names import fold, positions
+from fuzzylib.reading.header import SAMPLE, find_header
+from fuzzylib.reading.numbers import decimal_shown
+from fuzzylib.reading.sheet import Sheet, is_text
+from fuzzylib.source import Source
+
+
+def read_workbook(path: Path, source: Source, wanted: Sequence[str]) -> Sheet:
+    """The worksheet that `sheet` names, or the only one with data or with the wanted columns."""
+    book = CalamineWorkbook.from_path(str(path))
+    names = book.sheet_names
+    if source.sheet is not None:
+        if fold(source.sheet) not in positions(names):
+            hint = suggest(source.sheet, names)
+            raise FuzzyRulesError(f"{path.name}: there is no sheet '{source.sheet}'. {hint}")
+        names = [names[positions(names)[fold(source.sheet)]]]
+    grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+    sheets = {n: _worksheet(rows, path.name, source, wanted) for n, rows in grids.items() if rows}
+    sheets = {name: sheet for name, sheet in sheets.items() if len(sheet)}
+    fitting = {n: sheet for n, sheet in sheets.items() if all(map(sheet.has, wanted))} or sheets
+    if not fitting:
+        raise FuzzyRulesError(f"{path.name}: there are no rows of data")
+    if len(fitting) > 1:
+        raise FuzzyRulesError(f"{path.name}: set `sheet` to one of {', '.join(fitting)}")
+    return next(iter(fitting.values()))
+
+
+def _worksheet(rows: list[list[Any]], origin: str, source: Source, wanted: Sequence[str]) -> Sheet:
+    head = [list(map(_typed, row)) for row in rows[: SAMPLE + (source.header_line or 0)]]
+    top = (
+        min(source.header_line, len(head)) - 1 if source.header_line else find_header(head, wanted)
+    )
+    texts = (cell for cell in chain.from_iterable(rows[top + 1 : SAMPLE]) if isinstance(cell, str))
+    return Sheet(
+        origin,
+        [name.strip() for name in head[top]],
+        [_cells_as_column(cells) for cells in zip(*rows[top + 1 :], strict=True)],
+        lambda row: f"row {top + row + 2}",
+        decimal=decimal_shown(texts),
+        cleaning=Counter(title_rows=top),
+    )
+
+
+def _typed(cell: Any) -> str:
+    """A cell as text. A fourth decimal keeps a true 1.234 from passing for a thousand."""
+    if not isinstance(cell, float):
+        return "" if cell is None else str(cell)
+    text = str(int(cell)) if cell.is_integer() else repr(cell)
+    return text + "0" if text[-4:-3] == "." and "e" not in text else text
+
+
+def _cells_as_column(cells: Sequence[Any]) -> pa.Array:
+    if all(type(cell) in (int, float) or cell in ("", None) for cell in cells):
+        return pa.array(
+            [None if cell in ("", None) else float(cell) for cell in cells], pa.float64()
+        )
+    return pa.array(map(_typed, cells), pa.large_string())
+
+
+def read_parquet(path: Path, wanted: Sequence[str]) -> Sheet:
+    file = pyarrow.parquet.ParquetFile(path)
+    used = [name for name in file.schema_arrow.names if fold(name) in map(fold, wanted)]
+    table = file.read(used if wanted and len(used) >= len(set(wanted)) else None)
+    table = table.select(
+        [not_index for not_index in table.column_names if "__index_" not in not_index]
+    )
+    return _typed_sheet(path.name, table.column_names, [c.combine_chunks() for c in table.columns])
+
+
+def read_frame(frame: Any) -> Sheet:
+    """A pandas DataFrame. A named index counts as a column."""
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index()
+    columns = []
+    for _, series in frame.items():
+        try:
+            column = pa.array(series, from_pandas=True)
+        except (pa.ArrowException, TypeError):  # Mixed or sparse.
+            column = _cells_as_column(series.astype(object).where(series.notna(), None).tolist())
+        columns.append(column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column)
+    return _typed_sheet("the DataFrame", list(map(str, frame.columns)), columns)
+
+
+def _typed_sheet(origin: str, names: list[str], columns: list[pa.Array]) -> Sheet:
+    """Whatever is not a number becomes text. Categorical columns are nominal."""
+    pairs = zip(names, columns, strict=True)
+    nominal = [name for name, column in pairs if pa.types.is_dictionary(column.type)]
+    return Sheet(
+        origin,
+        [name.strip() for name in names],
+        [_text_or_number(column) for column in columns],
+        lambda row: f"row {row + 1}",
+        nominal=nominal,
+        comma_separated=True,
+    )
+
+
+def _text_or_number(column: pa.Array) -> pa.Array:
+    if pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    if pa.types.is_decimal(column.type) or pa.types.is_floating(column.type):
+        return column.cast(pa.float64())
+    if pa.types.is_nested(column.type):
+        return _cells_as_column(column.to_pylist())
+    return column.cast(pa.large_string()) if is_text(column) else column
