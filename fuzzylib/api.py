@@ -1,0 +1,183 @@
+"""The library's interface. Keywords are the config's keys, and are checked as those are."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from fuzzylib.compiled import usable_cores
+from fuzzylib.database import FuzzyDatabase, fuzzify
+from fuzzylib.errors import FuzzyRulesError, suggest
+from fuzzylib.learning import methods
+from fuzzylib.mining import itemsets as mining
+from fuzzylib.mining.itemsets import Itemsets
+from fuzzylib.output import tables
+from fuzzylib.reading import layouts
+from fuzzylib.reading.ratings import read_ratings
+from fuzzylib.reading.saved_rules import read_rules
+from fuzzylib.reading.saved_terms import read_terms
+from fuzzylib.rules import generate, reuse
+from fuzzylib.settings import LEARNING, SEARCH, CountGiven, Selection, Settings
+from fuzzylib.source import Source
+from fuzzylib.terms import Terms
+from fuzzylib.transactions import Transactions
+
+__all__ = ["fuzzify"]
+
+Table = str | Path | pd.DataFrame
+
+_MLXTEND = {
+    "antecedent_support": "antecedent support",
+    "consequent_support": "consequent support",
+    "plain_support": "support",
+    "plain_confidence": "confidence",
+    "lift": "lift",
+    "leverage": "leverage",
+    "conviction": "conviction",
+    "certainty_factor": "certainty",
+}
+
+
+def read(data: Table | None = None, **source: Any) -> Transactions:
+    """Read a file or DataFrame, or with `simulate={...}` make up transactions.
+
+    Keywords are those of a data set in the config: `layout`, `transaction`, `item` and so on.
+    """
+    if isinstance(data, pd.DataFrame):
+        return layouts.read(Source.parse(source), data)
+    if (data is None) == ("simulate" not in source):
+        raise FuzzyRulesError("give either a file, a DataFrame or `simulate`")
+    return layouts.read(Source.parse({"path": data, **source}))
+
+
+def learn(
+    data: Transactions, terms: Table = "ga", *, threads: int | None = None, **settings: Any
+) -> Terms:
+    """Make each item's terms by the method `terms`, or load them from a file or DataFrame.
+
+    The GAs take the `min_support` that mining will use, since they look for large terms.
+    """
+    allowed = [*LEARNING, "min_support"]
+    if isinstance(terms, pd.DataFrame):
+        return methods.gather(data, [read_terms(terms, data)], _checked(settings, allowed, data))
+    chosen = _checked({"terms": terms, **settings}, allowed, data)
+    return methods.learn(data, chosen, threads or usable_cores())
+
+
+def mine(
+    database: FuzzyDatabase,
+    min_support: float | str = 0.01,
+    *,
+    importance: Table | None = None,
+    antecedent: str | list[str] | None = None,
+    consequent: str | list[str] | None = None,
+    threads: int | None = None,
+    **settings: Any,
+) -> Itemsets:
+    """Find the frequent itemsets, weighted if there is a table of `importance` ratings.
+
+    `antecedent` and `consequent` name the items allowed on each side of a rule, and narrow the
+    search. Other keywords: `miner`, `max_length`, `t_norm`, `max_itemsets` and `algebras`.
+    """
+    targets = {"antecedent": antecedent, "consequent": consequent}
+    given = {"min_support": min_support, "rules": targets, **settings}
+    chosen = _checked(
+        given, [*SEARCH, "min_support", "max_itemsets", "algebras", "rules"], database
+    )
+    intervals = None
+    if importance is not None:
+        terms, algebra = database.terms, chosen.algebras.importance.build()
+        intervals = read_ratings(importance, terms.items, terms.labels, algebra).intervals
+    return mining.mine(database, chosen, intervals, threads or usable_cores())
+
+
+def find_rules(
+    itemsets: Itemsets,
+    min_confidence: float | str = 0.5,
+    *,
+    max_rules: int | None = None,
+    threads: int | None = None,
+    **selection: Any,
+) -> pd.DataFrame:
+    """The rules, best first, with the columns of rules.parquet.
+
+    Keywords are those of the config's `rules` block, such as `top_k`, `rank_by` and `min_lift`.
+    """
+    mined = itemsets.settings
+    for side in ("antecedent", "consequent"):
+        if side in selection and getattr(mined.rules, side) is not None:
+            raise FuzzyRulesError(f"`{side}` was already chosen when the itemsets were mined")
+    wanted = Selection.parse({**mined.rules.model_dump(), **selection})
+    chosen = Settings.parse(
+        mined.model_dump()
+        | {
+            "min_confidence": min_confidence,
+            "rules": wanted,
+            "max_rules": max_rules or mined.max_rules,
+        }
+    )
+    rules = generate.find_rules(replace(itemsets, settings=chosen), threads or usable_cores())
+    return _frame(tables.rule_table(rules, chosen.algebras.thresholds.build()))
+
+
+def score(
+    rules: Table, database: FuzzyDatabase, t_norm: str = "minimum", *, threads: int | None = None
+) -> pd.DataFrame:
+    """The rules' unweighted measures on new data, fuzzified with the terms that they use."""
+    known = read_rules(rules, database.terms)
+    scored = reuse.score(known, database, _is_product(t_norm), threads or usable_cores())
+    return _frame(tables.rule_table(scored))
+
+
+def evidence(
+    rules: Table | pd.Series, database: FuzzyDatabase, count: int = 10, t_norm: str = "minimum"
+) -> pd.DataFrame:
+    """For one rule or several, the transactions that support it most and contradict it most."""
+    if isinstance(rules, pd.Series):
+        rules = pd.DataFrame([rules.to_dict()])
+    known = read_rules(rules, database.terms)
+    found = reuse.evidence(known, database, count, _is_product(t_norm))
+    return _frame(tables.evidence_table(known, found))
+
+
+def to_frame(result: Terms | Itemsets) -> pd.DataFrame:
+    """Terms or itemsets, with the columns of their Parquet files."""
+    if isinstance(result, Terms):
+        return _frame(tables.terms_table(result))
+    return _frame(pa.concat_tables(tables.itemset_tables(result)))
+
+
+def to_mlxtend(rules: pd.DataFrame) -> pd.DataFrame:
+    """The rules under the names that mlxtend gives their columns, with frozensets of terms."""
+    pairs = zip(rules["antecedent_items"], rules["antecedent_terms"], strict=True)
+    sides = {
+        "antecedents": [frozenset(map("{}={}".format, items, terms)) for items, terms in pairs],
+        "consequents": [frozenset([term]) for term in rules["consequent"]],
+    }
+    return pd.DataFrame(sides, rules.index).join(rules[list(_MLXTEND)].rename(columns=_MLXTEND))
+
+
+def _checked(
+    given: Mapping[str, Any], allowed: list[str], data: Transactions | FuzzyDatabase
+) -> Settings:
+    """Settings that this step does not use are refused, lest they seem to have had an effect."""
+    for key in given.keys() - allowed:
+        raise FuzzyRulesError(f"this step has no setting '{key}'. {suggest(key, allowed)}")
+    try:
+        return Settings.parse(given).resolved()
+    except CountGiven as error:
+        raise error.explained(len(data)) from None
+
+
+def _is_product(t_norm: str) -> bool:
+    return Settings.parse({"t_norm": t_norm}).t_norm == "product"
+
+
+def _frame(table: pa.Table) -> pd.DataFrame:
+    """Lists stay in Arrow's memory, which spares a Python list for every row."""
+    return table.to_pandas(
+        types_mapper=lambda t: pd.ArrowDtype(t) if pa.types.is_nested(t) else None
+    )

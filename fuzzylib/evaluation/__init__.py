@@ -1,0 +1,1 @@
+"""Judging methods: held-out trials, recovery of planted rules, and statistics."""

@@ -1,0 +1,81 @@
+"""A method's own figures."""
+
+import hashlib
+
+import numpy as np
+
+from fuzzylib.database import ONE, FuzzyDatabase
+from fuzzylib.evaluation.recovery import recovered
+from fuzzylib.evaluation.results import Result, Row
+from fuzzylib.learning.fitness import standardised
+from fuzzylib.mining.itemsets import Itemsets
+from fuzzylib.rules.ruleset import Rules
+from fuzzylib.source import Simulation
+from fuzzylib.stopwatch import Cost
+from fuzzylib.terms import HISTORY, Terms
+from fuzzylib.transactions import Transactions
+
+RESOLUTION_ITEMS = 40
+
+
+def describe(
+    data: Transactions,
+    itemsets: Itemsets,
+    rules: Rules,
+    costs: dict[str, Cost],
+    simulation: Simulation | None,
+) -> Result:
+    database, settings = itemsets.database, itemsets.settings
+    sizes = [int(listed.sum()) for listed in itemsets.listed]
+    figures: Row = {
+        "min_support": settings.support,
+        "min_confidence": settings.confidence,
+        "transactions": len(data),
+        "large_terms": int(itemsets.frequent[0].sum()),
+        "itemsets": sum(sizes),
+        **{f"itemsets_{size}": count for size, count in enumerate(sizes, 1) if count or size == 1},
+        "rules": len(rules),
+        "nonredundant_rules": int((~rules.measures["redundant"]).sum()),
+    }
+    if "p_value" in rules.measures:
+        figures["significant_rules"] = int((rules.measures["p_value"] <= 0.05).sum())
+    if len(items := data.commonest_items(RESOLUTION_ITEMS)):
+        figures["resolution"] = float(np.mean([resolution(data, database, item) for item in items]))
+    if simulation is not None and simulation.kind == "planted":
+        figures["recovered"] = recovered(rules, database, data, simulation)
+    spent = {stage: (cost.seconds, cost.peak_mb) for stage, cost in costs.items()}
+    return Result(figures, spent, _fingerprint(itemsets), _convergence(database.terms))
+
+
+def resolution(data: Transactions, database: FuzzyDatabase, item: int) -> float:
+    """The share of an item's variance that its kept terms explain."""
+    values, u = data.values_of(item), np.zeros(len(data))
+    rows = data.rows[data.starts[item] : data.starts[item + 1]]
+    u[rows] = standardised(values, values, np.ones(len(values)), data.quantities)
+    explained = 0.0
+    for term in np.flatnonzero((database.terms.table["item"] == item) & (database.counts > 0)):
+        own = slice(database.starts[term], database.starts[term + 1])
+        moment = (u[database.rows[own]] * database.degrees[own]).sum()
+        explained += moment**2 / database.counts[term] / ONE
+    return round(explained, 10)
+
+
+def _fingerprint(itemsets: Itemsets) -> str:
+    digest = hashlib.sha256()
+    for level, listed in zip(itemsets.lattice.levels, itemsets.listed, strict=True):
+        digest.update(itemsets.lattice.terms[level.members[listed]].tobytes())
+        digest.update(level.counts[listed].tobytes())
+    return digest.hexdigest()
+
+
+def _convergence(terms: Terms) -> np.ndarray | None:
+    """An item that stalled keeps its last values."""
+    if not terms.history:
+        return None
+    sums = np.zeros((max(map(len, terms.history.values())), len(HISTORY)))
+    for course in terms.history.values():
+        values = np.ascontiguousarray(course).view(float).reshape(len(course), -1)
+        values = np.where(np.isfinite(values), values, 0)
+        sums[: len(values)] += values
+        sums[len(values) :] += values[-1]
+    return (sums / len(terms.history)).view(HISTORY)[:, 0]

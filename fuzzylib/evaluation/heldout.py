@@ -1,0 +1,32 @@
+"""Judging rules on transactions that played no part in learning them."""
+
+import numpy as np
+
+from fuzzylib.database import fuzzify
+from fuzzylib.evaluation.results import HeldOut
+from fuzzylib.rules.reuse import antecedent_degrees, score
+from fuzzylib.rules.ruleset import Rules
+from fuzzylib.transactions import Transactions
+
+
+def judge(rules: Rules, held_out: Transactions, product: bool) -> HeldOut:
+    """Unweighted measures, which mean the same for every method."""
+    database = fuzzify(held_out, rules.terms)
+    scores = score(rules, database, product).measures
+    covered, coverage = np.zeros(len(database), bool), []
+    for antecedent in rules.antecedents:
+        covered |= antecedent_degrees(database, antecedent, product) > 0
+        coverage.append(covered.mean())
+    items = rules.terms.table["item"]
+    shapes = [
+        (tuple(items[antecedent[antecedent >= 0]].tolist()), int(items[consequent]))
+        for antecedent, consequent in zip(rules.antecedents, rules.consequents, strict=True)
+    ]
+    measures = {
+        "heldout_support": scores["plain_support"],
+        # A rule that never applies has not been borne out, so it scores 0.
+        "heldout_confidence": np.nan_to_num(scores["plain_confidence"]),
+        "heldout_lift": np.nan_to_num(scores["lift"]),
+        "rule_length": rules.lengths,
+    }
+    return HeldOut(measures, np.array(coverage), shapes)

@@ -1,0 +1,67 @@
+"""Boiling a full run down to its `Outcome`."""
+
+import math
+
+import numpy as np
+
+from fuzzylib.evaluation.results import Outcome, Result
+from fuzzylib.evaluation.worked_example import fp_tree, hedge_steps
+from fuzzylib.mining.itemsets import Itemsets, term_supports
+from fuzzylib.rules.ruleset import Rules
+
+SHOWN_RULES = 25_000
+SCATTERED_RULES = 3_000
+
+
+def summarise(
+    result: Result, itemsets: Itemsets, rules: Rules, cleaning: dict[str, int]
+) -> Outcome:
+    settings = itemsets.settings
+    supports = [own[listed] for own, listed in zip(itemsets.supports, itemsets.listed, strict=True)]
+    sample = rules[:: max(1, math.ceil(len(rules) / SCATTERED_RULES))].measures
+    return Outcome(
+        result,
+        shown=rules[np.argsort(rules.measures["redundant"], kind="stable")[:SHOWN_RULES]],
+        scatter=np.column_stack([sample["support"], sample["confidence"]]),
+        curves={
+            ("itemsets", "support"): _curve(np.concatenate(supports), settings.support),
+            ("rules", "support"): _curve(rules.measures["support"], settings.support),
+            ("rules", "confidence"): _curve(rules.measures["confidence"], settings.confidence),
+        },
+        notes=notes(itemsets, rules),
+        cleaning=cleaning,
+        steps=hedge_steps(itemsets),
+        tree=fp_tree(itemsets),
+    )
+
+
+def _curve(values: np.ndarray, threshold: float) -> np.ndarray:
+    """Rows of a threshold and how many values reach it, evenly spaced in the count's logarithm."""
+    if not len(values):
+        return np.empty((0, 2))
+    values = np.sort(values)
+    ranks = np.geomspace(1, len(values), 80).round().astype(int)
+    steps = np.unique(np.append(values[-ranks], min(threshold, values[0])))
+    return np.column_stack([steps, len(values) - np.searchsorted(values, steps)])
+
+
+def notes(itemsets: Itemsets, rules: Rules) -> list[str]:
+    """Why there are no rules and what to try, and whether `max_length` may have hidden some."""
+    settings, found = itemsets.settings, []
+    support = f"min_support {settings.support:g}"
+    if not itemsets.frequent[0].any():
+        best = term_supports(itemsets.database, itemsets.importance).max(initial=0)
+        advice = f"try min_support {best / 4:.1g}" if best else "check the terms against the data"
+        found.append(f"No term reaches {support}. The best support is {best:.3g}; {advice}.")
+    elif not any(listed.any() for listed in itemsets.listed[1:]) and not itemsets.cut_short:
+        found.append(f"No two terms reach {support} together; try {settings.support / 4:.1g}.")
+    elif not len(rules):
+        found.append(
+            f"No rule passes min_confidence {settings.confidence:g} and the `rules` settings; "
+            "relax those, or lower min_support."
+        )
+    if itemsets.cut_short:
+        found.append(
+            f"The search ended at max_length {settings.max_length}; longer rules may exist."
+        )
+    return found

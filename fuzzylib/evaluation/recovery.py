@@ -1,0 +1,40 @@
+"""How many planted rules a method finds."""
+
+import numpy as np
+
+from fuzzylib.database import FuzzyDatabase
+from fuzzylib.reading.simulate import planted_truth
+from fuzzylib.rules.ruleset import Rules
+from fuzzylib.source import Simulation
+from fuzzylib.transactions import Transactions
+
+LIKENESS = 0.75
+"""A term stands for a level if their fuzzy Jaccard index over the transactions is this high."""
+
+
+def recovered(
+    rules: Rules, database: FuzzyDatabase, data: Transactions, simulation: Simulation
+) -> float:
+    """The share of planted rules for which a rule was mined whose two terms stand for its levels."""
+    truth, pairs = planted_truth(simulation), rules[rules.lengths == 2]
+
+    def standing_for(item: int, level: int) -> list[int]:
+        least, greatest = truth.levels[item, level]
+        values, planted = data.values_of(item), np.zeros(len(data))
+        rows = data.rows[data.starts[item] : data.starts[item + 1]]
+        planted[rows] = (least <= values) & (values <= greatest)
+        own = np.flatnonzero(database.terms.table["item"] == item)
+        return [term for term in own if _jaccard(database.column(term), planted) >= LIKENESS]
+
+    found = [
+        np.any(
+            np.isin(pairs.antecedents[:, 0], standing_for(item, level))
+            & np.isin(pairs.consequents, standing_for(other, other_level))
+        )
+        for item, level, other, other_level in truth.rules
+    ]
+    return float(np.mean(found))
+
+
+def _jaccard(a: np.ndarray, b: np.ndarray) -> float:
+    return np.minimum(a, b).sum() / (np.maximum(a, b).sum() or 1)

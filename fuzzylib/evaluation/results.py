@@ -1,0 +1,80 @@
+"""What is remembered of a run for the comparison, the figures and the report."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from fuzzylib.rules.ruleset import Rules
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """The leading rules of a training part, judged on the rest. Each array has one value a rule.
+
+    `coverage[k]` is the share of held-out transactions to which one of rules 0 to k applies.
+    `shapes` gives each rule's antecedent items and consequent item, whatever their terms.
+    """
+
+    measures: dict[str, np.ndarray]
+    coverage: np.ndarray
+    shapes: list[tuple[tuple[int, ...], int]]
+
+
+@dataclass(frozen=True)
+class Result:
+    """One method's run at one point.
+
+    Attributes
+    ----------
+    figures : the method's own figures, such as its numbers of itemsets and rules.
+    costs : seconds and peak megabytes, by stage.
+    fingerprint : a digest of the itemsets and their exact counts.
+    convergence : for a GA, the mean over items of each generation's best `HISTORY` record.
+    """
+
+    figures: Row
+    costs: dict[str, tuple[float, float]]
+    fingerprint: str
+    convergence: np.ndarray | None
+    held_out: HeldOut | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A `Result` on all the data, with what the figures and the report show of it.
+
+    Attributes
+    ----------
+    shown : the first rules, with those that are not redundant ahead.
+    scatter : an even sample of all the rules' supports and confidences.
+    curves : how many itemsets or rules reach each threshold, by (what, measure).
+    notes : what the user should know, such as why there are no rules.
+    steps : for a small example, the method's intermediate tables by name.
+    tree : for a small example, each FP-tree node as its path of (term, degree) and its count.
+    """
+
+    result: Result
+    shown: Rules
+    scatter: np.ndarray
+    curves: dict[tuple[str, str], np.ndarray]
+    notes: list[str]
+    cleaning: dict[str, int]
+    steps: dict[str, list[Row]] = field(default_factory=dict)
+    tree: dict[tuple[tuple[int, float], ...], int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Everything that the comparison found on one data set. Tables are lists of rows."""
+
+    summary: Row
+    comparison: list[Row]
+    tests: list[Row]
+    agreement: list[Row]
+    miners: list[Row]
+    sweep: list[Row]
+    swept: list[str]
+    convergence: dict[str, list[np.ndarray]]

@@ -1,0 +1,31 @@
+"""Intervals and tests over repeated splits of one data set.
+
+The splits overlap, so their results are not independent. The variance of their mean is widened
+by the ratio of held-out to training rows (Nadeau and Bengio 2003).
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+ENOUGH_FOR_A_TEST = 5
+
+
+def _standard_error(values: Sequence[float] | np.ndarray, holdout: float) -> float:
+    return float(np.sqrt(np.var(values, ddof=1) * (1 / len(values) + holdout / (1 - holdout))))
+
+
+def margin(values: Sequence[float] | np.ndarray, holdout: float) -> float | None:
+    """Half the width of the 95% interval of the mean."""
+    if len(values) < 2:
+        return None
+    return float(stdtrit(len(values) - 1, 0.975)) * _standard_error(values, holdout)
+
+
+def paired_p_value(differences: np.ndarray, holdout: float) -> float:
+    """Two-sided, for a mean difference of 0."""
+    error, mean = _standard_error(differences, holdout), abs(differences.mean())
+    if error == 0:
+        return float(mean == 0)
+    return float(2 * stdtr(len(differences) - 1, -mean / error))

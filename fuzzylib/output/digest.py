@@ -1,0 +1,154 @@
+"""The small tables that people read, as the report and the LaTeX files both show them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fuzzylib.evaluation.results import Findings, Outcome, Row
+from fuzzylib.names import AND
+from fuzzylib.rules.ruleset import Rules
+
+HEADINGS = {
+    "min_support": "Min. support",
+    "min_confidence": "Min. conf.",
+    "nonredundant_rules": "Non-redundant",
+    "significant_rules": "Significant",
+    "learn_seconds": "Learn (s)",
+    "mine_seconds": "Mine (s)",
+    "peak_mb": "Peak (MB)",
+    "rules_compared": "Rules",
+    "heldout_support": "Support",
+    "heldout_confidence": "Confidence",
+    "heldout_lift": "Lift",
+    "rule_length": "Length",
+    "apriori_seconds": "Apriori (s)",
+    "apriori_peak_mb": "Apriori (MB)",
+    "fpgrowth_seconds": "FP-growth (s)",
+    "fpgrowth_peak_mb": "FP-growth (MB)",
+    "p_value": "p",
+}
+_OWN = ["method", "min_support", "min_confidence", "itemsets", "rules", "nonredundant_rules"]
+_OWN += ["significant_rules", "resolution", "recovered"]
+_COMMON = ["method", "splits", "rules_compared", "heldout_support", "heldout_confidence"]
+_COMMON += ["heldout_lift", "coverage", "rule_length", "stability"]
+TOP_RULES = 10
+
+
+@dataclass(frozen=True)
+class Digest:
+    """A titled table. A column `x_ci` is not shown itself, but as the margin of `x`."""
+
+    title: str
+    caption: str
+    rows: list[Row]
+
+    @property
+    def columns(self) -> list[str]:
+        names = dict.fromkeys(name for row in self.rows for name in row)
+        return [name for name in names if not (name.endswith("_ci") and name[:-3] in names)]
+
+    @property
+    def headings(self) -> list[str]:
+        return [heading(name) for name in self.columns]
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [not any(isinstance(r.get(n), str | bool) for r in self.rows) for n in self.columns]
+
+    @property
+    def cells(self) -> list[list[str]]:
+        return [[_cell(row, name) for name in self.columns] for row in self.rows]
+
+
+def heading(name: str) -> str:
+    if name.startswith("itemsets_"):
+        return f"Size {name.removeprefix('itemsets_')}"
+    return HEADINGS.get(name) or (name if "=" in name else name.replace("_", " ").capitalize())
+
+
+def number(value: Any) -> str:
+    """Three significant digits, or all those of a whole number."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, str):
+        return value
+    return f"{value:,.0f}" if abs(value) >= 100 or value == int(value) else f"{value:.3g}"
+
+
+def _cell(row: Row, name: str) -> str:
+    value, margin = row.get(name), row.get(f"{name}_ci")
+    if value is None:
+        return "\N{EN DASH}"
+    if name.startswith("min_"):
+        return f"{value:g}"
+    shown = number(HEADINGS.get(value, value) if name == "measure" else value)
+    return shown if margin is None else f"{shown} ± {number(float(f'{margin:.2g}'))}"
+
+
+def _columns(rows: Sequence[Row], names: Sequence[str]) -> list[Row]:
+    names = [name for base in names for name in (base, f"{base}_ci")]
+    return [{name: row[name] for name in names if name in row} for row in rows]
+
+
+def comparison_digests(findings: Findings) -> dict[str, Digest]:
+    rows = findings.comparison
+    sizes = [name for name in rows[0] if name.startswith("itemsets_")]
+    digests = {
+        "own-figures": Digest(
+            "Each method by its own thresholds",
+            "Methods define support differently, so these counts do not rank them. Significant: "
+            "corrected p of 0.05 or less. Resolution: the share of variance that the terms explain.",
+            _columns(rows, _OWN),
+        ),
+        "held-out": Digest(
+            "On held-out transactions, at equal numbers of rules",
+            "Terms and rules come from the training part alone. Unweighted means over the splits, "
+            "with 95% intervals. Coverage: the share of transactions to which a rule applies. "
+            "Stability: the overlap, by items, between the rules of different splits and seeds.",
+            _columns(rows, _COMMON) if any(row["splits"] for row in rows) else [],
+        ),
+        "paired-tests": Digest(
+            "Paired tests on the same splits",
+            "Method minus other, by the corrected resampled t-test. Each p stands alone, with no "
+            "correction for the number of rows.",
+            findings.tests,
+        ),
+        "agreement": Digest(
+            "Agreement between methods",
+            "The Jaccard index of the compared rules, taken by their items whatever the terms.",
+            findings.agreement,
+        ),
+        "sizes-and-costs": Digest(
+            "Itemsets by size, time and memory",
+            "Times leave out start-up and compiling. Memory is that of the whole process.",
+            _columns(rows, ["method", *sizes, "learn_seconds", "mine_seconds", "peak_mb"]),
+        ),
+        "miners": Digest(
+            "The two miners on one fuzzy database",
+            "The terms decide what is found. The miner decides only the time and the memory.",
+            findings.miners,
+        ),
+    }
+    return {name: digest for name, digest in digests.items() if digest.rows}
+
+
+def step_digests(outcomes: Mapping[str, Outcome]) -> dict[str, Digest]:
+    return {
+        f"{step}-{method}": Digest(f"{method}: {step.replace('-', ' ')}", "", rows)
+        for method, outcome in outcomes.items()
+        for step, rows in outcome.steps.items()
+        if rows
+    }
+
+
+def top_rules(method: str, rules: Rules) -> Digest:
+    leading, terms = rules.leading(TOP_RULES), rules.terms
+    rows = [
+        {
+            "antecedent": AND.join(map(terms.text_of, antecedent[antecedent >= 0])),
+            "consequent": terms.text_of(leading.consequents[rule]),
+            **{name: leading.measures[name][rule] for name in ("support", "confidence", "lift")},
+        }
+        for rule, antecedent in enumerate(leading.antecedents)
+    ]
+    return Digest(f"Leading rules of {method}", "", rows)

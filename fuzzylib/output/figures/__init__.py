@@ -1,0 +1,1 @@
+"""Figures for papers. Each is a function that returns a `Plot`."""

@@ -1,0 +1,156 @@
+"""Figures with one series for each method."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from fuzzylib.evaluation.results import Findings, Outcome, Row
+from fuzzylib.output.digest import heading
+from fuzzylib.output.figures import style
+from fuzzylib.output.figures.style import COLUMN, PAGE, Plot
+
+Outcomes = dict[str, Outcome]
+
+
+def held_out(findings: Findings, outcomes: Outcomes) -> Iterator[Plot]:
+    rows = findings.comparison
+    if not any(row["splits"] for row in rows):
+        return
+    measures = {
+        "heldout_confidence": 1.0,
+        "heldout_lift": np.inf,
+        "coverage": 1.0,
+        "recovered": 1.0,
+    }
+    names = [name for name in measures if any(name in row for row in rows)]
+    figure, axes = style.panels(PAGE, 0.65 + 0.22 * len(rows), 1, len(names))
+    for panel, name in zip(axes, names, strict=True):
+        for index, row in enumerate(rows):
+            if (mean := row.get(name)) is not None:
+                margin = row.get(f"{name}_ci") or 0
+                ends = np.clip([mean - margin, mean + margin], 0, measures[name])
+                panel.plot(ends, [index, index], color=style.colour(index))
+                panel.plot(mean, index, style.marker(index), color=style.colour(index))
+        panel.set(xlabel=heading(name), ylim=(len(rows) - 0.5, -0.5), yticks=[])
+        style.scale(panel.xaxis, [])
+    labels = [style.clipped(r["method"], 24) + ("" if r["splits"] else " (no rules)") for r in rows]
+    axes[0].set_yticks(range(len(rows)), labels)
+    caption = "Equal numbers of leading rules on held-out transactions: means with 95% intervals."
+    if "recovered" in names:
+        caption += " Recovered is the share of planted rules found on all the data."
+    columns = ["method", *(column for name in names for column in (name, f"{name}_ci"))]
+    yield Plot("held-out", caption, figure, [{c: r[c] for c in columns if c in r} for r in rows])
+
+
+def thresholds(findings: Findings, outcomes: Outcomes) -> Iterator[Plot]:
+    keys = [
+        k
+        for k in next(iter(outcomes.values())).curves
+        if any(len(o.curves[k]) for o in outcomes.values())
+    ]
+    if not keys:
+        return
+    figure, axes = style.panels(PAGE if len(keys) > 1 else COLUMN, 2.1, 1, len(keys))
+    handles, rows = {}, []
+    for panel, (what, measure) in zip(axes, keys, strict=True):
+        curves = {method: outcome.curves[what, measure] for method, outcome in outcomes.items()}
+        for index, (method, curve) in enumerate(curves.items()):
+            if len(curve):
+                (handles[method],) = panel.plot(
+                    *curve.T, drawstyle="steps-pre", **style.line(index)
+                )
+            rows += [
+                {"method": method, "what": what, "measure": measure, "threshold": x, "count": y}
+                for x, y in curve.tolist()
+            ]
+        panel.set(xlabel=f"Minimum {measure}", ylabel=what.capitalize())
+        x, y = np.concatenate(list(curves.values())).T
+        style.scale(panel.xaxis, x if measure == "support" else [])
+        style.scale(panel.yaxis, y, whole=True)
+    style.legend(figure, handles)
+    caption = "How many of the itemsets and rules found would reach a higher threshold."
+    yield Plot("thresholds", caption, figure, rows)
+
+
+def support_against_confidence(findings: Findings, outcomes: Outcomes) -> Iterator[Plot]:
+    rows = [
+        {"method": method, "support": support, "confidence": confidence}
+        for method, outcome in outcomes.items()
+        for support, confidence in outcome.scatter.tolist()
+    ]
+    if not rows:
+        return
+    figure, (panel,) = style.panels(COLUMN, 2.5 + 0.06 * len(outcomes))
+    handles = {}
+    for index, (method, outcome) in enumerate(outcomes.items()):
+        if count := len(outcome.scatter):
+            (handles[method],) = panel.plot(
+                *outcome.scatter.T,
+                style.marker(index),
+                color=style.colour(index),
+                markersize=2.5 if len(rows) > 100 else 4,
+                markeredgewidth=0,
+                alpha=0.6,
+                zorder=2 + 1 / count,  # The few on top of the many.
+            )
+    panel.set(xlabel="Support", ylabel="Confidence")
+    style.scale(panel.xaxis, [row["support"] for row in rows])
+    style.scale(panel.yaxis, [])
+    style.legend(figure, handles)
+    caption = "Each rule by its method's own support and confidence"
+    sampled = any(len(o.scatter) < o.result.figures["rules"] for o in outcomes.values())
+    yield Plot(
+        "support-confidence", caption + ("; an even sample." if sampled else "."), figure, rows
+    )
+
+
+def sweeps(findings: Findings, outcomes: Outcomes) -> Iterator[Plot]:
+    """For each swept setting, what was found and, in a timing run, how long it took."""
+    kinds = {
+        "sweep": ["itemsets", "rules", "recovered", "heldout_confidence"],
+        "time": ["learn_seconds", "mine_seconds"],
+    }
+    for setting in findings.swept:
+        if setting == "seed" and len(findings.swept) > 1:
+            continue
+        fixed = {
+            name: findings.sweep[0][name]
+            for name in findings.swept
+            if name not in (setting, "seed")
+        }
+        rows = [row for row in findings.sweep if all(row[name] == fixed[name] for name in fixed)]
+        caption = "".join(f", {name} {value}" for name, value in fixed.items()) + "."
+        if setting != "seed" and "seed" in findings.swept:
+            caption += " Lines are means over seeds, and bands their range."
+        for kind, columns in kinds.items():
+            if columns := [name for name in columns if any(name in row for row in rows)]:
+                opening = f"{'Time' if kind == 'time' else 'Results'} against {setting}"
+                yield _against(f"{kind}-{setting}", opening + caption, setting, columns, rows)
+
+
+def _against(name: str, caption: str, setting: str, columns: list[str], rows: list[Row]) -> Plot:
+    figure, axes = style.panels(PAGE, 2.3, 1, len(columns))
+    values = list(dict.fromkeys(row[setting] for row in rows))
+    numeric = all(type(value) in (int, float) for value in values)
+    values = sorted(values) if numeric else values
+    x, handles = values if numeric else range(len(values)), {}
+    for panel, column in zip(axes, columns, strict=True):
+        for index, method in enumerate(dict.fromkeys(row["method"] for row in rows)):
+            own = [row for row in rows if row["method"] == method and column in row]
+            groups = [[r[column] for r in own if r[setting] == v] or [np.nan] for v in values]
+            least, mean, most = (list(map(f, groups)) for f in (min, np.mean, max))
+            panel.fill_between(x, least, most, color=style.colour(index), alpha=0.2, linewidth=0)
+            look = style.line(index) | ({} if numeric else {"linestyle": "none"})
+            (handles[method],) = panel.plot(x, mean, marker=style.marker(index), **look)
+        panel.set(xlabel=heading(setting), ylabel=heading(column))
+        if numeric:
+            style.scale(panel.xaxis, values, whole=all(value % 1 == 0 for value in values))
+        else:
+            panel.set_xticks(
+                x, [style.clipped(str(v), 16) for v in values], rotation=30, ha="right"
+            )
+        heights = [row[column] for row in rows if column in row]
+        style.scale(panel.yaxis, heights, whole=column in ("itemsets", "rules"))
+    style.legend(figure, handles)
+    shown = ["method", setting, *(["seed"] if "seed" in rows[0] else []), *columns]
+    return Plot(name, caption, figure, [{c: row.get(c) for c in shown} for row in rows])
