@@ -1,0 +1,1 @@
+"""What the Snakefile and its scripts stand on: the plan, stage keys and the cache."""

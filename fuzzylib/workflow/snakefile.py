@@ -1,0 +1,116 @@
+"""The plan in the shapes that Snakemake's rules ask for."""
+
+import math
+import shlex
+import sys
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from fuzzylib.config import merge, read_yaml
+from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.workflow.cache import save
+from fuzzylib.workflow.housekeeping import lock
+from fuzzylib.workflow.jobs import Job
+from fuzzylib.workflow.keys import PIPELINE, script
+from fuzzylib.workflow.loading import load_plan
+from fuzzylib.workflow.publication import is_current
+from fuzzylib.workflow.runner import FAULT, describe
+
+MAX_THREADS = 16
+_MEGABYTES_PER_THREAD = 50
+
+
+class Pipeline:
+    """Checks the config, plans its jobs and claims its output folder, or exits with one line."""
+
+    def __init__(self, config: dict[str, Any], workflow: Any) -> None:
+        try:
+            self.plan = load_plan(*_given(config, workflow))
+            if workflow.is_main_process:
+                self._claim()
+        except FuzzyRulesError as error:
+            _stop(str(error))
+        except OSError as error:
+            _stop(describe(error))
+        self.receipt, self.file = str(self.plan.receipt), str(self.plan.path)
+        self.log = str(self.plan.cache / "logs" / "{key}.log")
+        self.publish_log = self.log.format(key=self.plan.key)
+
+    def _claim(self) -> None:
+        """Unless the results are current, make Snakemake see that they must be published."""
+        self._lock = lock(self.plan)
+        if not is_current(self.plan) or not self.plan.path.exists():
+            self.plan.receipt.unlink(missing_ok=True)
+            # Snakemake looks past a newer input if its content is the same, hence the time.
+            save(self.plan.path, (self.plan, time.time()))
+
+    def finish(self) -> None:
+        """Snakemake would wait up to a second more, for the timers that pace its jobs."""
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
+
+    def _job(self, wildcards: Any) -> Job:
+        return self.plan.jobs[wildcards.get("key", self.plan.key)]
+
+    def output(self, stage: str) -> str:
+        return str(self.plan.cache / stage / "{key}")
+
+    def input(self, name: str) -> Callable[[Any], list[str]]:
+        return lambda wildcards: list(map(str, self._job(wildcards).inputs[name]))
+
+    def results(
+        self, ending: str | tuple[str, ...] = "", without: tuple[str, ...] = ()
+    ) -> list[str]:
+        """The published files whose names are known in advance."""
+        names = [n for n in self.plan.results if n.endswith(ending) and not n.endswith(without)]
+        return [str(self.plan.output / name) for name in names]
+
+    def threads(self, wildcards: Any) -> int:
+        """Small jobs are mostly start-up, and do better side by side than on many threads."""
+        job = self._job(wildcards)
+        if job.stage not in ("preprocess", "learn", "mine", "evaluate"):
+            return 1
+        wanted = MAX_THREADS if job.alone else math.ceil(job.megabytes / _MEGABYTES_PER_THREAD)
+        return max(1, min(wanted, MAX_THREADS))
+
+    def memory(self, wildcards: Any, attempt: int) -> int:
+        """In megabytes. The miners' share allows for a search that reaches the default limits."""
+        job = self._job(wildcards)
+        base = 3000 if job.stage in ("mine", "evaluate") else 1000
+        return attempt * round(base + 12 * job.megabytes)
+
+    def minutes(self, wildcards: Any, attempt: int) -> int:
+        job = self._job(wildcards)
+        return attempt * math.ceil(10 + job.effort * (1 + job.megabytes) / 100)
+
+    def command(self, wildcards: Any, threads: int) -> str:
+        job = self._job(wildcards)
+        key = job.output.name
+        arguments = [script(job.stage), self.file, key, threads, self.log.format(key=key)]
+        return shlex.join(
+            [sys.executable, "-P", "-m", "fuzzylib.workflow.runner", *map(str, arguments)]
+        )
+
+
+def _given(config: dict[str, Any], workflow: Any) -> tuple[dict[str, Any], Path]:
+    """The config, and the folder in which its paths start.
+
+    Files are read again, because Snakemake's YAML would turn an item called 007 into 7.
+    """
+    if workflow.modifier.parent_modifier is not None:  # Imported as a module.
+        return config, Path.cwd()
+    files, overrides = list(workflow.overwrite_configfiles), workflow.config_settings.config
+    if not files and "datasets" not in overrides:
+        here = Path("config.yaml")
+        files = [here if here.exists() or not (PIPELINE / here).exists() else PIPELINE / here]
+    folder = files[0].absolute().parent if files else Path.cwd()
+    return merge([*map(read_yaml, files), overrides]), folder
+
+
+def _stop(message: str) -> None:
+    print(FAULT + message, file=sys.stderr)
+    raise SystemExit(1)

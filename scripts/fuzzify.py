@@ -1,0 +1,15 @@
+"""Gather the shards' terms, and give every transaction its degrees in them."""
+
+from fuzzylib.database import FuzzyDatabase, fuzzify
+from fuzzylib.learning.methods import gather
+from fuzzylib.settings import Settings
+from fuzzylib.stopwatch import Cost, timed, total
+from fuzzylib.workflow.runner import Run
+
+
+def main(run: Run, settings: Settings) -> tuple[FuzzyDatabase, dict[str, Cost]]:
+    data = run.input("data").sample(settings.sample, settings.seed)
+    shards, costs = zip(*run.inputs("shards"), strict=True)
+    terms, gathering = timed(lambda: gather(data, shards, settings))
+    database, fuzzifying = timed(lambda: fuzzify(data, terms))
+    return database, {"learn": total(*costs, gathering), "fuzzify": fuzzifying}
