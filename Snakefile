@@ -31,10 +31,8 @@ rule preprocess:
     resources:
         mem_mb=pipeline.memory,
         runtime=pipeline.minutes,
-    params:
-        command=pipeline.command,
-    shell:
-        "{params.command}"
+    run:
+        pipeline.run(wildcards, threads, log)
 
 
 # Make the terms of a shard of the items: one GA for each item, or a fixed recipe.
@@ -99,7 +97,7 @@ use rule preprocess as report with:
 # `update` keeps Snakemake from deleting the earlier results before the new ones are in place.
 use rule preprocess as publish with:
     input:
-        plan=pipeline.file,
+        request=pipeline.request,
         results=pipeline.input("results"),
     output:
         shown=[update(report(f, category="Results")) for f in pipeline.results(IN_REPORT)],

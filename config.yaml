@@ -9,12 +9,13 @@ methods: # the names are yours; the first two are the default
   ga_published: {terms: ga_published, miner: apriori} # the book's GA, unchanged
 
 datasets: # data/README.md gives their origins and licences
-  groceries: # simulated teaching data: one line for each basket and product category
+  groceries: # simulated teaching data: a household's shopping in a fortnight, by category
     path: data/groceries.csv.gz
     layout: baskets
-    min_support: 0.005
+    min_support: 0.01
     min_confidence: 0.3
-    max_length: 4
+    max_length: 3
+    rules: {rank_by: lift}
 
   penguins: # real measurements: one row for each bird
     path: data/penguins.csv

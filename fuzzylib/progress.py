@@ -15,7 +15,7 @@ def progress(steps: Iterable[Step], total: int, doing: str) -> Iterator[Step]:
     """Yield the steps, and log how far they have come every few seconds."""
     spoke = time.monotonic()
     for done, step in enumerate(steps):
-        if time.monotonic() - spoke > _QUIET_SECONDS:
+        if done and time.monotonic() - spoke > _QUIET_SECONDS:
             log.info("%s: %d%%", doing, 100 * done // total)
             spoke = time.monotonic()
         yield step

@@ -15,7 +15,7 @@ LIKENESS = 0.75
 def recovered(
     rules: Rules, database: FuzzyDatabase, data: Transactions, simulation: Simulation
 ) -> float:
-    """The share of planted rules for which a rule was mined whose two terms stand for its levels."""
+    """The share of planted rules that were mined, in terms that stand for their two levels."""
     truth, pairs = planted_truth(simulation), rules[rules.lengths == 2]
 
     def standing_for(item: int, level: int) -> list[int]:

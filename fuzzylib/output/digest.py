@@ -97,7 +97,7 @@ def comparison_digests(findings: Findings) -> dict[str, Digest]:
         "own-figures": Digest(
             "Each method by its own thresholds",
             "Methods define support differently, so these counts do not rank them. Significant: "
-            "corrected p of 0.05 or less. Resolution: the share of variance that the terms explain.",
+            "corrected p of 0.05 or less. Resolution: the share of variance that terms explain.",
             _columns(rows, _OWN),
         ),
         "held-out": Digest(

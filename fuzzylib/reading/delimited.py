@@ -92,12 +92,13 @@ def _parse_regular(
     """Arrow's fast reader. It raises `ArrowInvalid` for whatever needs a closer look."""
     content = text.encode()
     start = sum(len(line.encode()) for line in islice(_lines(text), skipped))
-    if np.count_nonzero(np.frombuffer(content, np.uint8)[start:] == ord('"')) % 2:
+    pieces = np.array_split(np.frombuffer(content, np.uint8)[start:], 1 + len(content) // 2**18)
+    if sum(np.count_nonzero(piece == ord('"')) for piece in pieces) % 2:
         raise pa.ArrowInvalid("a quote may be left open")
     names = [str(at) for at in range(width)]
     table = pyarrow.csv.read_csv(
         pa.BufferReader(pa.py_buffer(content)[start:]),
-        pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 23),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 21),
         pyarrow.csv.ParseOptions(
             delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
         ),

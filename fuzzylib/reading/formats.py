@@ -10,6 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 from python_calamine import CalamineError
+from zlib_ng import zlib_ng
 
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.delimited import read_delimited
@@ -21,7 +22,15 @@ from fuzzylib.source import Source
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".pq")
-_DAMAGE = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_DAMAGE = (
+    OSError,
+    EOFError,
+    ValueError,
+    zlib.error,
+    zlib_ng.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
 
 
 def load(data: Any, source: Source | None = None, wanted: Sequence[str] = ()) -> Sheet:

@@ -1,6 +1,7 @@
 """Finding the header among the first rows, below any title."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from fuzzylib.names import fold
 from fuzzylib.reading.numbers import looks_numeric
@@ -20,7 +21,7 @@ def find_header(rows: Rows, wanted: Sequence[str]) -> int:
     # A matrix's rows may be mostly blank, so the width is that of the fullest row.
     width = max(map(len, filled.values()), default=0)
     wide = [at for at, cells in filled.items() if len(cells) > width / 2]
-    for at, following in zip(wide, wide[1:], strict=False):
+    for at, following in pairwise(wide):
         fuller_words = len(filled[following]) > len(filled[at]) and not any(
             map(looks_numeric, filled[following])
         )

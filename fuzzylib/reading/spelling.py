@@ -19,7 +19,7 @@ class Coded(NamedTuple):
 
 
 def encode(column: pa.Array) -> Coded:
-    """Names come in alphabetical order, each in its commonest spelling, whatever the rows' order."""
+    """Names come in alphabetical order, each in its commonest spelling."""
     encoded = (column.fill_null("") if is_text(column) else column).dictionary_encode("encode")
     raw = encoded.indices.to_numpy()
     trimmed = pc.utf8_trim_whitespace(as_text(encoded.dictionary)).dictionary_encode()

@@ -1,7 +1,6 @@
 """A file, compressed or not, as text."""
 
 import bz2
-import gzip
 import lzma
 import zipfile
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from io import BytesIO
 from pathlib import Path
 
 from bs4 import UnicodeDammit
+from zlib_ng import gzip_ng
 
 from fuzzylib.errors import FuzzyRulesError
 
@@ -22,7 +22,7 @@ def _unzip(content: bytes) -> bytes:
 
 
 DECOMPRESS: dict[str, Callable[[bytes], bytes]] = {
-    ".gz": gzip.decompress,
+    ".gz": gzip_ng.decompress,
     ".bz2": bz2.decompress,
     ".xz": lzma.decompress,
     ".zip": _unzip,

@@ -26,7 +26,7 @@ def matrix_lines(sheet: Sheet, source: Source) -> Lines:
     advice = ". If the column is not an item, name it in `transaction` or `ignore`."
     bought, quantities = [], []
     for column in columns:
-        sheet = _ticks_as_numbers(sheet, column)
+        sheet = ticks_as_numbers(sheet, column)
         values = numbers(sheet, column, parse(sheet, column, source.decimal), advice)
         missing = np.isnan(values) & ~is_blank(sheet.columns[column])
         sheet.cleaning["missing_values"] += int(missing.sum())
@@ -113,7 +113,7 @@ def _rows_and_columns(sheet: Sheet, source: Source) -> tuple[np.ndarray, np.ndar
     return rows, ids, columns
 
 
-def _ticks_as_numbers(sheet: Sheet, column: int) -> Sheet:
+def ticks_as_numbers(sheet: Sheet, column: int) -> Sheet:
     """A one-hot matrix may say True and False."""
     cells = sheet.columns[column]
     if not is_text(cells) or str(cells[0].as_py()).lower() not in ("true", "false"):

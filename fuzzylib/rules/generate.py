@@ -1,6 +1,7 @@
 """Step 6 of fuzzy Apriori, step 9 of the hedge paper: one rule for each term of an itemset."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -61,7 +62,7 @@ def _judge(itemsets: Itemsets) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndar
     """
     levels = itemsets.lattice.levels
     best = np.full((len(levels[0]), 1), -1.0)
-    for below, level in zip(levels, levels[1:], strict=False):
+    for below, level in pairwise(levels):
         support, antecedent = itemsets.supports[below.size], itemsets.supports[below.size - 1]
         confidence = np.minimum(support[:, None] / antecedent[level.subsets], 1)
         at_most = confidence * (_rounding(itemsets, below) / SLACK)[level.subsets]

@@ -35,7 +35,7 @@ def leverage(s: Supports) -> np.ndarray:
 
 
 def conviction(s: Supports) -> np.ndarray:
-    """How much more often the rule would fail by chance (Brin et al. 1997); inf if it never does."""
+    """Failures expected by chance over those seen (Brin et al. 1997); inf if there are none."""
     return np.where(confidence(s) == 1, np.inf, (1 - s.consequent) / (1 - confidence(s)))
 
 

@@ -11,7 +11,7 @@ from fuzzylib.workflow.cache import UNFINISHED
 from fuzzylib.workflow.jobs import Plan
 
 _OURS = re.compile(rf"[0-9a-f]{{20}}(-\d+of\d+)?(\.log)?|\.\w+{re.escape(UNFINISHED)}")
-_FOLDERS = ["plan", "logs", "terms", "lattice", "trial", "preprocess", "learn", "fuzzify"]
+_FOLDERS = ["logs", "terms", "lattice", "trial", "preprocess", "learn", "fuzzify"]
 _FOLDERS += ["mine", "evaluate", "compare", "figures", "report", "publish"]
 
 

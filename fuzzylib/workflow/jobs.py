@@ -80,8 +80,9 @@ class Plan:
         return self.output / ".cache"
 
     @property
-    def path(self) -> Path:
-        return self.cache / "plan" / self.key
+    def request(self) -> Path:
+        """Written anew whenever the published results are not this plan's."""
+        return self.cache / "request"
 
     @property
     def receipt(self) -> Path:

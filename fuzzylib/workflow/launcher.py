@@ -78,7 +78,5 @@ def _last_words(lines: list[str]) -> str:
     text = "\n".join(lines)
     if "No space left on device" in text or "disk is full" in text:
         return "No space left on device; free some, or use `fuzzyrules prune`, and run again"
-    if "SIGKILL" in text or "exit status 137" in text:
-        return "a job was killed, perhaps for want of memory; run again to resume"
     first = next((at for at, line in enumerate(lines) if "Traceback" in line), len(lines) - 25)
     return "the workflow failed:\n" + "\n".join(lines[max(first, 0) :][:60])

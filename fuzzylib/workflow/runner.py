@@ -1,9 +1,5 @@
-"""Runs one job of a plan: `python -m fuzzylib.workflow.runner SCRIPT PLAN KEY THREADS LOG`.
+"""Running one job's script and storing what it made."""
 
-Snakemake's own `script:` fails where the environment's path has a space, and costs more to start.
-"""
-
-import gc
 import logging
 import os
 import runpy
@@ -16,11 +12,13 @@ from typing import Any
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.progress import log
 from fuzzylib.workflow.cache import UNFINISHED, load, save
-from fuzzylib.workflow.jobs import Job, Plan
-from fuzzylib.workflow.keys import stamp
+from fuzzylib.workflow.jobs import Job
+from fuzzylib.workflow.keys import script, stamp
 
 NOTE, FAULT = "fuzzyrules: ", "fuzzyrules: error: "
 """How the lines begin that are meant for the user, among Snakemake's."""
+
+Stamps = dict[Path, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -38,56 +36,50 @@ class Run:
         return [load(entry) for entry in self.job.inputs[name]]
 
 
-def run_job(script: str, plan: Plan, job: Job, threads: int) -> None:
-    _check_unchanged(plan)
-    main = runpy.run_path(script)["main"]
-    gc.freeze()
-    gc.enable()
+def main(job: Job, stamps: Stamps, threads: int, log_file: str) -> None:
+    """The whole life of a job's process. An error that users can mend ends it with one line."""
+    import pyarrow
+
+    pyarrow.set_cpu_count(threads)
+    title = "" if job.stage == "publish" else f"{job.title}: "
+    try:
+        handlers: list[logging.Handler] = [logging.StreamHandler(), logging.FileHandler(log_file)]
+        logging.basicConfig(
+            format=f"{NOTE}{title.replace('%', '%%')}%(message)s", handlers=handlers
+        )
+        logging.raiseExceptions = False  # A full disk must not bury its own message.
+        log.setLevel(logging.INFO)
+        _run_script(job, stamps, threads)
+    except FuzzyRulesError as error:
+        sys.exit(f"{FAULT}{title}{error}")
+    except OSError as error:
+        sys.exit(f"{FAULT}{title}{describe(error)}")
+    except MemoryError:
+        sys.exit(f"{FAULT}{title}out of memory; raise min_support or set `sample`")
+    except KeyboardInterrupt:
+        sys.exit(1)
+
+
+def _run_script(job: Job, stamps: Stamps, threads: int) -> None:
+    _check_unchanged(stamps, [])
+    work = runpy.run_path(str(script(job.stage)))["main"]
     with tempfile.TemporaryDirectory(UNFINISHED, ".", job.output.parent) as files:
         try:
-            value = main(Run(job, threads, Path(files)), **job.arguments)
+            value = work(Run(job, threads, Path(files)), **job.arguments)
         finally:
-            _check_unchanged(plan, job.memos)
+            _check_unchanged(stamps, job.memos)
         save(job.output, value, Path(files))
 
 
-def _check_unchanged(plan: Plan, memos: list[Path] | None = None) -> None:
+def _check_unchanged(stamps: Stamps, memos: list[Path]) -> None:
     """A result must not be filed under the key of what a file used to hold."""
-    for file, before in plan.stamps.items():
+    for file, before in stamps.items():
         if not file.exists() or stamp(file) != before:
-            for memo in memos or ():
+            for memo in memos:
                 memo.unlink(missing_ok=True)
             raise FuzzyRulesError(f"{file.name} changed during the run; run again")
-
-
-def main(script: str, plan_file: str, key: str, threads: str, log_file: str) -> int:
-    gc.disable()  # Imports make many objects and no garbage.
-    title = ""
-    try:
-        plan, _ = load(Path(plan_file))
-        job = plan.jobs[key]
-        title = "" if job.stage == "publish" else f"{job.title}: "
-        handlers: list[logging.Handler] = [logging.StreamHandler(), logging.FileHandler(log_file)]
-        logging.basicConfig(format=f"{NOTE}{title}%(message)s", handlers=handlers)
-        log.setLevel(logging.INFO)
-        run_job(script, plan, job, int(threads))
-    except FuzzyRulesError as error:
-        print(f"{FAULT}{title}{error}", file=sys.stderr)
-    except OSError as error:
-        print(f"{FAULT}{title}{describe(error)}", file=sys.stderr)
-    except MemoryError:
-        print(f"{FAULT}{title}out of memory; raise min_support or set `sample`", file=sys.stderr)
-    else:
-        return 0
-    return 1
 
 
 def describe(error: OSError) -> str:
     cause = os.strerror(error.errno) if error.errno else str(error)
     return f"{cause}{f' ({error.filename})' if error.filename else ''}; mend that and run again"
-
-
-if __name__ == "__main__":
-    status = main(*sys.argv[1:])
-    sys.stderr.flush()
-    os._exit(status)  # Everything is on disk, and unloading the libraries takes a while.

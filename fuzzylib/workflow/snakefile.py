@@ -1,7 +1,6 @@
 """The plan in the shapes that Snakemake's rules ask for."""
 
 import math
-import shlex
 import sys
 import threading
 import time
@@ -9,15 +8,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from snakemake.exceptions import WorkflowError
+
 from fuzzylib.config import merge, read_yaml
 from fuzzylib.errors import FuzzyRulesError
-from fuzzylib.workflow.cache import save
+from fuzzylib.workflow import runner
+from fuzzylib.workflow.processes import in_own_process, start_server
 from fuzzylib.workflow.housekeeping import lock
 from fuzzylib.workflow.jobs import Job
-from fuzzylib.workflow.keys import PIPELINE, script
+from fuzzylib.workflow.keys import PIPELINE
 from fuzzylib.workflow.loading import load_plan
 from fuzzylib.workflow.publication import is_current
-from fuzzylib.workflow.runner import FAULT, describe
 
 MAX_THREADS = 16
 _MEGABYTES_PER_THREAD = 50
@@ -31,21 +32,21 @@ class Pipeline:
             self.plan = load_plan(*_given(config, workflow))
             if workflow.is_main_process:
                 self._claim()
-        except FuzzyRulesError as error:
-            _stop(str(error))
-        except OSError as error:
-            _stop(describe(error))
-        self.receipt, self.file = str(self.plan.receipt), str(self.plan.path)
+        except (FuzzyRulesError, OSError) as error:
+            _say(runner.describe(error) if isinstance(error, OSError) else str(error))
+            raise SystemExit(1) from None
+        self.receipt, self.request = str(self.plan.receipt), str(self.plan.request)
         self.log = str(self.plan.cache / "logs" / "{key}.log")
         self.publish_log = self.log.format(key=self.plan.key)
 
     def _claim(self) -> None:
         """Unless the results are current, make Snakemake see that they must be published."""
         self._lock = lock(self.plan)
-        if not is_current(self.plan) or not self.plan.path.exists():
+        if not is_current(self.plan) or not self.plan.request.exists():
+            start_server()
             self.plan.receipt.unlink(missing_ok=True)
             # Snakemake looks past a newer input if its content is the same, hence the time.
-            save(self.plan.path, (self.plan, time.time()))
+            self.plan.request.write_text(str(time.time()))
 
     def finish(self) -> None:
         """Snakemake would wait up to a second more, for the timers that pace its jobs."""
@@ -87,13 +88,13 @@ class Pipeline:
         job = self._job(wildcards)
         return attempt * math.ceil(10 + job.effort * (1 + job.megabytes) / 100)
 
-    def command(self, wildcards: Any, threads: int) -> str:
+    def run(self, wildcards: Any, threads: int, log: Any) -> None:
         job = self._job(wildcards)
-        key = job.output.name
-        arguments = [script(job.stage), self.file, key, threads, self.log.format(key=key)]
-        return shlex.join(
-            [sys.executable, "-P", "-m", "fuzzylib.workflow.runner", *map(str, arguments)]
-        )
+        status = in_own_process(runner.main, job, self.plan.stamps, threads, log[0])
+        if status < 0:
+            _say(f"{job.title}: a job was killed, perhaps for want of memory; run again to resume")
+        if status:
+            raise WorkflowError(f"{job.stage} failed for {job.title}; the cause is above")
 
 
 def _given(config: dict[str, Any], workflow: Any) -> tuple[dict[str, Any], Path]:
@@ -111,6 +112,5 @@ def _given(config: dict[str, Any], workflow: Any) -> tuple[dict[str, Any], Path]
     return merge([*map(read_yaml, files), overrides]), folder
 
 
-def _stop(message: str) -> None:
-    print(FAULT + message, file=sys.stderr)
-    raise SystemExit(1)
+def _say(fault: str) -> None:
+    print(runner.FAULT + fault, file=sys.stderr)

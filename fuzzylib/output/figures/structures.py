@@ -75,7 +75,8 @@ def fp_tree(data: Transactions, point: Point, outcome: Outcome) -> Iterator[Plot
     for node in nodes[1:]:
         (term, degree), count = node[-1], outcome.tree[node]
         axes.plot(*zip(place(node[:-1]), place(node), strict=True), color="#555555", linewidth=0.7)
-        label = f"{style.clipped(terms.text_of(term), letters)}\n{degree:.2f} \N{MULTIPLICATION SIGN} {count}"
+        name = style.clipped(terms.text_of(term), letters)
+        label = f"{name}\n{degree:.2f} \N{MULTIPLICATION SIGN} {count}"
         axes.text(*place(node), label, ha="center", va="center", fontsize=7, bbox=box)
         ids = {"node": nodes.index(node), "parent": nodes.index(node[:-1])}
         rows.append(ids | {"term": terms.text_of(term), "degree": degree, "count": count})

@@ -96,7 +96,7 @@ def legend(figure: Figure, handles: dict[str, Any]) -> None:
     """Below the panels, in as many columns as fit."""
     if handles:
         labels = [clipped(label, 30) for label in handles]
-        columns = max(1, int(figure.get_figwidth() / (0.5 + 0.06 * max(map(len, labels)))))
+        columns = max(1, int(figure.get_figwidth() / (0.5 + 0.055 * max(map(len, labels)))))
         figure.legend(handles.values(), labels, loc="outside lower center", ncols=columns)
 
 

@@ -19,11 +19,11 @@ _ITEMS = 6
 
 def terms_over_data(data: Transactions, point: Point, outcome: Outcome) -> Iterator[Plot]:
     terms, items = outcome.shown.terms, _telling_items(data, outcome)
-    columns = min(len(items), 3) or 1
+    columns = len(items) if 0 < len(items) <= 4 else 3 if items else 1
     rows = math.ceil(len(items) / columns) or 1
     figure, axes = style.panels(PAGE if columns > 1 else COLUMN, 0.35 + 1.5 * rows, rows, columns)
     shown: list[Row] = []
-    handles: dict[str, object] = {}
+    handles: dict[str, object] = dict.fromkeys(_names_in_order(terms, items))
     for panel, item in zip(axes, items, strict=False):
         shown += _draw_item(panel, data, terms, item, handles)
     for panel in axes[len(items) :]:
@@ -32,7 +32,7 @@ def terms_over_data(data: Transactions, point: Point, outcome: Outcome) -> Itera
         panel.set_ylabel("Degree")
     if not items:
         axes[0].text(0.5, 0.5, "No item has values that vary.", ha="center")
-    style.legend(figure, dict(sorted(handles.items(), key=lambda pair: pair[0].islower())))
+    style.legend(figure, handles)
     caption = f"The terms of {point.method}, over the histogram of each item's values."
     if terms.first_guess:
         caption += " Dotted: the best of the GA's first generation."
@@ -46,6 +46,17 @@ def _telling_items(data: Transactions, outcome: Outcome) -> list[int]:
     members = np.column_stack([rules.antecedents, rules.consequents])
     used = rules.terms.table["item"][members[members >= 0]].tolist()
     return list(dict.fromkeys([*(item for item in used if item in usable), *varying]))[:_ITEMS]
+
+
+def _names_in_order(terms: Terms, items: list[int]) -> list[str]:
+    """The names of the items' kept terms, from low to high, for one colour each."""
+    heights: dict[str, list[float]] = {}
+    for item in items:
+        own = np.flatnonzero(terms.table["item"] == item)
+        for rank, term in enumerate(own):
+            if terms.table["kept"][term]:
+                heights.setdefault(terms.names[term], []).append(rank / (len(own) - 1 or np.inf))
+    return sorted(heights, key=lambda name: (name == "Any", np.mean(heights[name])))
 
 
 def _draw_item(
@@ -64,9 +75,7 @@ def _draw_item(
     for term in own:
         x, y = _outline(terms.table[term], edges)
         name = terms.names[term]
-        known = [label for label in handles if label != "first generation"]
-        index = known.index(name) if name in known else len(known)
-        (handles[name],) = panel.plot(x, y, color=style.colour(index))
+        (handles[name],) = panel.plot(x, y, color=style.colour(list(handles).index(name)))
         series.append((name, x, y))
 
     panel.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.05), yticks=[0, 0.5, 1])
@@ -86,10 +95,11 @@ def _histogram(data: Transactions, item: int, peaks: np.ndarray) -> tuple[np.nda
     low, high = min([low, *peaks]), max([high, *peaks])
     room = (high - low) * 0.15 or np.inf
     low, high = max(low - room, values[0]), min(high + room, values[-1])
-    if high - low < 60 and (values % 1 == 0).all():
-        edges = np.arange(np.floor(low) - 0.5, np.ceil(high) + 1)
+    if high < 1e15 and low > -1e15 and (values % 1 == 0).all():
+        width = np.ceil((high - low + 1) / 30)
+        edges = np.arange(np.floor(low) - 0.5, np.ceil(high) + width, width)
     else:
-        edges = np.linspace(low, max(high, low + abs(low) * 1e-9), 31)
+        edges = np.linspace(low, max(high, low + abs(low) * 1e-9), 26)
     return edges, np.maximum(np.histogram(values, edges)[0], 1e-9)
 
 

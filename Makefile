@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint benchmark lock
+
+run: .venv/installed
+	$(BIN)/python -m fuzzylib run config.yaml
+
+test: .venv/installed
+	$(BIN)/python -m pytest --numprocesses 2
+
+lint: .venv/installed
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[lint]"
+	$(BIN)/python -m ruff check .
+	$(BIN)/python -m ruff format --check .
+	$(BIN)/python -m mypy
+	$(BIN)/snakefmt --check Snakefile
+	$(BIN)/python -m snakemake --lint
+
+benchmark: .venv/installed
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[benchmark]"
+	$(BIN)/python -m benchmarks $(ARGS)
+
+lock: # needs uv
+	uv pip compile pyproject.toml --extra test --universal --python-version 3.11 \
+		--no-header --no-annotate --upgrade --output-file requirements.lock
+
+.venv/installed: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q fuzzylib
+	touch $@

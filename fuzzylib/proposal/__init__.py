@@ -1,0 +1,1 @@
+"""`fuzzyrules init`: proposing a config from a look at the data."""
