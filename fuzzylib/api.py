@@ -17,9 +17,9 @@ from fuzzylib.mining.itemsets import Itemsets
 from fuzzylib.output import tables
 from fuzzylib.reading import layouts
 from fuzzylib.reading.ratings import read_ratings
-from fuzzylib.reading.saved_rules import read_rules
 from fuzzylib.reading.saved_terms import read_terms
 from fuzzylib.rules import generate, reuse
+from fuzzylib.rules.saved import read_rules
 from fuzzylib.settings import LEARNING, SEARCH, CountGiven, Selection, Settings
 from fuzzylib.source import Source
 from fuzzylib.terms import Terms

@@ -15,7 +15,10 @@ def meaning(terms: Terms, term: int) -> str:
         return "any amount"
     left, peak, right = _distinguishable([row["left"], row["peak"], row["right"]])
     if row["shape"] == TRIANGLE:
-        return f"about {peak}" + ("" if opens and closes else " or more" if opens else " or less")
+        # A shoulder at the least value in the data has nothing below it to mention.
+        if not opens and row["peak"] != row["low"]:
+            return f"about {peak} or less"
+        return f"about {peak}" if closes else f"about {peak} or more"
     if opens and closes:
         return f"{left} to under {right}"
     return f"{left} or more" if opens else f"under {right}"

@@ -26,7 +26,7 @@ def write_method(folder: Path, itemsets: Itemsets, rules: Rules, threads: int) -
         found = evidence(leading, database, settings.rules.evidence, product)
         files["evidence"] = [tables.evidence_table(leading, found)]
     if settings.score is not None:
-        from fuzzylib.reading.saved_rules import read_rules
+        from fuzzylib.rules.saved import read_rules
 
         saved = read_rules(settings.score, database.terms)
         files["scores"] = tables.rule_tables(score(saved, database, product, threads))

@@ -68,6 +68,8 @@ def propose_source(sheet: Sheet, source: Source) -> dict[str, Any]:
     if proposal["layout"] == "table":
         # A constant column would be the consequent of a rule with everything else.
         keys += [p.name for p in rest if p.distinct < 2 <= max(q.distinct for q in rest)]
+        if codes := [p.name for p in rest if p.name not in keys and _is_coded(p)]:
+            proposal["nominal"] = codes
     return proposal | ({"ignore": keys} if keys else {})
 
 
@@ -130,6 +132,13 @@ def _is_identifier(column: Profile, rows: int, undeclared: bool) -> bool:
     named = re.fullmatch(_ROLES["transaction"][0], re.sub(r"[\W_]", "", fold(column.name)))
     counts_rows = undeclared and rows > 9 and bool((np.diff(column.values) == 1).all())
     return counts_rows or bool(named and column.distinct == rows)
+
+
+def _is_coded(column: Profile) -> bool:
+    """A few whole numbers over many rows are labels, such as 0 and 1, more than amounts."""
+    if column.values is None or column.distinct > 4 or len(column.values) < 50:
+        return False
+    return not (np.nan_to_num(column.values) % 1).any()
 
 
 def _are_amounts(columns: list[Profile]) -> bool:

@@ -18,11 +18,12 @@ from fuzzylib.source import Source
 MAX_LENGTH = 4
 _COMMENTS = {
     "path": "relative to this file",
-    "layout": "baskets: a line for each item bought; matrix: a column for each; table: measurements",
+    "layout": "baskets, matrix or table",
     "transaction": "one column, or a list of them",
     "quantity": "without it, every line counts 1",
     "label": "the name shown for an item",
     "exclude": "these look like charges, not goods",
+    "nominal": "numbers that look like codes, so each is a category",
     "ignore": "identifiers, free text and constants",
 }
 
@@ -72,7 +73,7 @@ def write_config(data_file: Path, config: Path, assignments: list[str]) -> str:
     lines += [
         "",
         "rules:",
-        f"  rank_by: {'confidence' if data.quantities else 'leverage'} # or lift, support, p_value",
+        f"  rank_by: {'confidence' if data.quantities else 'leverage'} # or lift, p_value",
         f"  # min_lift: {MIN_LIFT}",
         f"  # consequent: {_yaml([data.labels[int(data.frequencies.argmax())]])}",
         "  # top_k: 100",

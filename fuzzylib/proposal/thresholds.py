@@ -29,7 +29,7 @@ class Choice(NamedTuple):
 
 
 def propose_thresholds(data: Transactions, method: dict[str, Any]) -> Choice:
-    """The highest support that gives enough rules at a confidence of 0.5, or else the best tried."""
+    """The highest support with enough rules at a confidence of 0.5, or else the best tried."""
     floor = min(_FEWEST_TRANSACTIONS / len(data), 0.1)
     data, threads = data.sample(_ROWS_TRIED, seed=0), usable_cores()
     database, tried = None, [Choice(SUPPORTS[0], 0.5, 0)]

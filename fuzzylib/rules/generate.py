@@ -74,7 +74,7 @@ def _judge(itemsets: Itemsets) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndar
             others = np.arange(level.size) != dropped
             simpler[:, others] = np.maximum(simpler[:, others], best[level.subsets[:, dropped]])
         best = np.maximum(simpler, np.where(kept, at_most, -1))
-        yield confidence, kept, simpler >= confidence
+        yield confidence, kept, simpler >= confidence / _rounding(itemsets, level)[:, None]
 
 
 def _rounding(itemsets: Itemsets, level: Level) -> np.ndarray:

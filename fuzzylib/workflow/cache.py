@@ -4,6 +4,7 @@ An entry is one zip file, with a value and any result files. It appears whole or
 its checksums expose later damage.
 """
 
+import errno
 import pickle
 import uuid
 import zipfile
@@ -18,6 +19,7 @@ Value = TypeVar("Value")
 
 VALUE = "value.pickle"
 UNFINISHED = ".unfinished"
+_DAMAGE = (zipfile.BadZipFile, EOFError, KeyError, RuntimeError, UnicodeError)
 
 
 class DamagedCache(FuzzyRulesError):
@@ -61,14 +63,9 @@ def opened(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with path.open("rb") as file, zipfile.ZipFile(file) as entry:
             yield entry
-    except (
-        zipfile.BadZipFile,
-        EOFError,
-        KeyError,
-        NotImplementedError,
-        RuntimeError,
-        UnicodeError,
-    ):
+    except (*_DAMAGE, OSError) as error:
+        if isinstance(error, OSError) and error.errno != errno.EINVAL:  # A seek out of the file.
+            raise
         path.unlink(missing_ok=True)
         raise DamagedCache(path) from None
 

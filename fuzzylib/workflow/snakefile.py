@@ -13,11 +13,11 @@ from snakemake.exceptions import WorkflowError
 from fuzzylib.config import merge, read_yaml
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.workflow import runner
-from fuzzylib.workflow.processes import in_own_process, start_server
 from fuzzylib.workflow.housekeeping import lock
 from fuzzylib.workflow.jobs import Job
 from fuzzylib.workflow.keys import PIPELINE
 from fuzzylib.workflow.loading import load_plan
+from fuzzylib.workflow.processes import in_own_process, start_server
 from fuzzylib.workflow.publication import is_current
 
 MAX_THREADS = 16

@@ -1,0 +1,122 @@
+"""What people open: the report, LaTeX, figures and CSV, all with awkward names."""
+
+import csv
+import shutil
+import subprocess
+
+import pandas as pd
+import pytest
+from helpers import AWKWARD, Project, shop_csv
+
+NAMES = [*AWKWARD, "</script><img src=x onerror=alert(1)>", "[a]\\b^~{#}"]
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """Over 100,000 rules from one method, and none from another."""
+    methods = {
+        "many": {"terms": "quantile", "min_support": 0.002, "max_length": 7, "min_confidence": 0.3},
+        "pairs": {"terms": "hedge", "max_length": 2, "min_support": 0.02, "min_confidence": 0.1},
+        "none": {"min_support": 0.99},
+    }
+    project = Project.lean(tmp_path_factory.mktemp("report"), shop_csv(NAMES, 200), methods=methods)
+    project.output = project.run()
+    return project
+
+
+def needs(program):
+    return shutil.which(program) or pytest.skip(f"{program} is not installed")
+
+
+def test_names_stay_text_in_parquet_and_csv(project):
+    assert set(pd.read_parquet(project.results / "shop/pairs/rules.parquet").consequent_item) == {
+        *NAMES
+    }
+    assert set(project.table("shop/many/terms.csv").item) == {*NAMES} - {"=1+1"} | {"'=1+1"}
+    for file in project.results.glob("shop/**/*.csv"):
+        with file.open(encoding="utf-8") as lines:
+            assert not [cell for row in csv.reader(lines) for cell in row if cell.startswith("=")]
+
+
+def test_every_rule_is_exported(project):
+    counted = project.table("shop/comparison.csv").rules[0]
+    assert counted > 100_000
+    assert len(project.table("shop/many/rules.csv")) == counted
+    assert len(pd.read_parquet(project.results / "shop/many/rules.parquet")) == counted
+
+
+def test_an_empty_result_has_headers_and_advice(project):
+    rules = project.table("shop/none/rules.csv")
+    assert (len(rules), list(rules.columns[:4])) == (
+        0,
+        ["antecedent", "consequent", "support", "confidence"],
+    )
+    page = (project.results / "report.html").read_text()
+    for text in (project.output, page):
+        assert "No term reaches min_support 0.99. The best support is 0.7" in text
+        assert "try min_support 0.2" in text
+        assert "The search ended at max_length 7" in text
+
+
+def test_every_figure_has_a_pdf_a_png_and_its_data(project):
+    names = [name for name in project.published() if "/figures/" in name]
+    stems = {name.rpartition(".")[0] for name in names}
+    assert len(stems) >= 8
+    assert set(names) == {f"{stem}.{kind}" for stem in stems for kind in ("pdf", "png", "csv")}
+
+
+def text_of(pdf):
+    return subprocess.check_output([needs("pdftotext"), "-layout", pdf, "-"], text=True)
+
+
+def test_names_stay_text_in_figures(project):
+    shown = "".join(map(text_of, project.results.glob("shop/figures/*.pdf")))
+    assert all(name in shown for name in ("$5 or $6", "50%_off", "<b>x</b>"))
+
+
+def test_latex_tables_compile(project, tmp_path):
+    tables = sorted(project.results.glob("shop/tables/*.tex"))
+    body = "\n\n".join(table.read_text() for table in tables)
+    preamble = r"\documentclass{article}\usepackage[paperwidth=40cm]{geometry}\usepackage{booktabs}"
+    (tmp_path / "t.tex").write_text(f"{preamble}\\begin{{document}}\n{body}\\end{{document}}")
+    subprocess.run([needs("pdflatex"), "-halt-on-error", "t.tex"], cwd=tmp_path, check=True)
+    assert all(name in text_of(tmp_path / "t.pdf") for name in ("$5 or $6", "salt & pepper"))
+
+
+def test_snakemakes_own_report(project):
+    project.run("--report", "snakemake.html")
+    assert "comparison.csv" in (project.folder / "snakemake.html").read_text()
+
+
+def test_the_rule_table_in_a_browser(project):
+    from playwright.sync_api import sync_playwright
+
+    program = needs("chromium")
+    flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program, args=flags).new_page()
+        faults, requests = [], []
+        for event in ("pageerror", "dialog"):
+            page.on(event, lambda fault: faults.append(fault))
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto((project.results / "report.html").as_uri())
+        assert page.locator("h2").first.inner_text() == "What was found"
+        assert "Showing 25 of" in page.inner_text(".count")
+        assert "holds the first 25,000 of" in page.inner_text(".count")
+
+        page.select_option("select", "pairs")
+        page.fill("[type=search]", "<B>x </script>")
+        rows = page.locator(".rules tbody tr").all_inner_texts()
+        assert len(rows) == 2
+        assert all("<b>x</b> is" in row and NAMES[-2] in row for row in rows)
+
+        page.fill("[type=search]", "")
+        page.click(".rules th >> text=Lift")
+        page.click(".more")
+        lifts = list(map(float, page.locator(".rules td:nth-child(5)").all_inner_texts()))
+        expected = project.table("shop/pairs/rules.csv").lift.sort_values(ascending=False)
+        assert lifts == pytest.approx(list(expected), abs=0.011)
+        assert (faults, [url for url in requests if not url.startswith(("file:", "data:"))]) == (
+            [],
+            [],
+        )
