@@ -140,12 +140,15 @@ def _totals(table: np.ndarray, starts: np.ndarray, values: np.ndarray) -> np.nda
     totals = np.empty((3, len(table)), np.int64)
     for index, term in enumerate(table):
         count = partial = size = 0
-        first, stop = _reach(term, starts, values)
-        for entry in range(first, stop):
-            degree = _degree(term, values[entry])
-            count += degree
-            partial += 0 < degree < ONE
-            size += degree > 0
+        entry, stop = _reach(term, starts, values)
+        while entry < stop:
+            degree, equal = _degree(term, values[entry]), 1
+            if entry + 8 < stop and values[entry + 8] == values[entry]:  # Leap over a long tie.
+                equal = bisect(values, np.nextafter(values[entry], np.inf), entry, stop) - entry
+            count += equal * degree
+            partial += equal * (0 < degree < ONE)
+            size += equal * (degree > 0)
+            entry += equal
         totals[0, index], totals[1, index], totals[2, index] = count, partial, size
     return totals
 

@@ -28,8 +28,13 @@ def timed(work: Callable[[], Result]) -> tuple[Result, Cost]:
     with install_timer("numba:compiler_lock", compiling.append):
         result = work()
     seconds = time.perf_counter() - started - sum(compiling)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return result, Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
+    return result, Cost(seconds, _peak_mb())
+
+
+def _peak_mb() -> float:
+    if sys.platform == "linux":  # There, getrusage would include the peak of a parent process.
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
 
 def total(*costs: Cost) -> Cost:

@@ -71,7 +71,13 @@ def test_a_timing_sweep_over_sizes_with_held_out_figures(tmp_path):
 
 @pytest.mark.parametrize("terms", ["ga", "hedge", "quantile"])
 def test_held_out_rows_cannot_affect_learning(tmp_path, terms):
-    Project.lean(tmp_path, terms=terms, min_support=0.01, min_confidence=0.1, compare={"repeats": 1, "miners": False})
+    Project.lean(
+        tmp_path,
+        terms=terms,
+        min_support=0.01,
+        min_confidence=0.1,
+        compare={"repeats": 1, "miners": False},
+    )
     plan = plan_of(tmp_path / "config.yaml")
     (trial,) = next(job for job in plan.jobs.values() if job.stage == "evaluate").arguments[
         "trials"

@@ -85,6 +85,7 @@ def test_typed_formats(tmp_path):
     with pd.ExcelWriter(tmp_path / "data.xlsx") as book:
         frame.to_excel(book, index=False, startrow=3, startcol=1)
         book.sheets["Sheet1"]["A1"] = "Sales"
+        book.sheets["Sheet1"].merge_cells("B5:B6")
     for data in (frame, frame.set_index("transaction"), *tmp_path.iterdir()):
         assert contents(fz.read(data)) == EXPECTED
 

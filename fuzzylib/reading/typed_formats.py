@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook
 
 from fuzzylib.errors import FuzzyRulesError, suggest
 from fuzzylib.names import fold, positions
@@ -20,14 +20,14 @@ from fuzzylib.source import Source
 
 def read_workbook(path: Path, source: Source, wanted: Sequence[str]) -> Sheet:
     """The worksheet that `sheet` names, or the only one with data or with the wanted columns."""
-    book = CalamineWorkbook.from_path(str(path))
+    book = CalamineWorkbook.from_path(str(path), load_merged_cells=path.suffix.lower() != ".ods")
     names = book.sheet_names
     if source.sheet is not None:
         if fold(source.sheet) not in positions(names):
             hint = suggest(source.sheet, names)
             raise FuzzyRulesError(f"{path.name}: there is no sheet '{source.sheet}'. {hint}")
         names = [names[positions(names)[fold(source.sheet)]]]
-    grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+    grids = {name: _grid(book.get_sheet_by_name(name)) for name in names}
     sheets = {n: _worksheet(rows, path.name, source, wanted) for n, rows in grids.items() if rows}
     sheets = {name: sheet for name, sheet in sheets.items() if len(sheet)}
     fitting = {n: sheet for n, sheet in sheets.items() if all(map(sheet.has, wanted))} or sheets
@@ -36,6 +36,15 @@ def read_workbook(path: Path, source: Source, wanted: Sequence[str]) -> Sheet:
     if len(fitting) > 1:
         raise FuzzyRulesError(f"{path.name}: set `sheet` to one of {', '.join(fitting)}")
     return next(iter(fitting.values()))
+
+
+def _grid(worksheet: CalamineSheet) -> list[list[Any]]:
+    """The cells. One that is merged down several rows, such as an order's number, is in each."""
+    rows = worksheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in worksheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows
 
 
 def _worksheet(rows: list[list[Any]], origin: str, source: Source, wanted: Sequence[str]) -> Sheet:
