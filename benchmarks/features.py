@@ -89,7 +89,7 @@ def _config(path: Path, case: Case, ratings: Path | None) -> dict[str, Any]:
 
 def million(folder: Path, retail: Path, repeats: int) -> None:
     """The ways to get from a million rules to a few."""
-    frame = uniform_table(5_000, 18)
+    frame = uniform_table(5_000, 19)
     data = fz.read(frame, layout="table")
     database = workloads.with_peaks(data, [0, 0.5, 1])
     itemsets = fz.mine(database, 0.02, max_length=4)

@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,20 +18,28 @@ from fuzzylib.names import FORMULA
 Rows = Sequence[Mapping[str, Any]]
 
 
-def write_table(stem: Path, batches: Iterable[pa.Table], parquet: bool = False) -> None:
+def write_table(
+    stem: Path, batches: Iterable[pa.Table], parquet: bool = False, threads: int = 1
+) -> None:
     """Write `stem`.csv and, if asked, `stem`.parquet. The CSV leaves out what only lists show."""
     stem.parent.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as files:
+    with ExitStack() as files, ThreadPoolExecutor(min(threads, 2)) as writers:
         text = files.enter_context(Path(f"{stem}.csv").open("wb"))
         lossless = None
         for number, batch in enumerate(batches):
-            flat = _for_csv(batch)
-            if number == 0:
-                text.write(",".join(map(_header_cell, flat.column_names)).encode() + b"\n")
-            pyarrow.csv.write_csv(flat, text, pyarrow.csv.WriteOptions(include_header=False))
+            writing = [writers.submit(_append_csv, text, batch, number == 0)]
             if parquet:
                 lossless = lossless or files.enter_context(_parquet_writer(stem, batch.schema))
-                lossless.write_table(batch)
+                writing.append(writers.submit(lossless.write_table, batch))
+            for task in writing:
+                task.result()
+
+
+def _append_csv(file: BinaryIO, batch: pa.Table, header: bool) -> None:
+    flat = _for_csv(batch)
+    if header:
+        file.write(",".join(map(_header_cell, flat.column_names)).encode() + b"\n")
+    pyarrow.csv.write_csv(flat, file, pyarrow.csv.WriteOptions(include_header=False))
 
 
 def _parquet_writer(stem: Path, schema: pa.Schema) -> pyarrow.parquet.ParquetWriter:

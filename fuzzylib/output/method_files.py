@@ -31,4 +31,4 @@ def write_method(folder: Path, itemsets: Itemsets, rules: Rules, threads: int) -
         saved = read_rules(settings.score, database.terms)
         files["scores"] = tables.rule_tables(score(saved, database, product, threads))
     for name, batches in files.items():
-        write_table(folder / name, batches, parquet=True)
+        write_table(folder / name, batches, parquet=True, threads=threads)

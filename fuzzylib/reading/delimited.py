@@ -110,7 +110,7 @@ def _parse_regular(
     )
     if any(pc.any(pc.starts_with(column, ' "')).as_py() for column in table.columns):
         raise pa.ArrowInvalid("a space stands before a quote")
-    return [column.combine_chunks() for column in table.columns]
+    return table.columns
 
 
 def _regularised(rows: Iterator[Record], width: int, origin: str) -> Iterator[list[str]]:

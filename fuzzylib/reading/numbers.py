@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fuzzylib.reading.sheet import Sheet, is_text, mask
+from fuzzylib.reading.sheet import Sheet, distinct_cells, is_text, mask
 
 MISSING = ["", "?", "<null>", "na", "n/a", "#n/a", "nan", "null", "none", "-"]
 _DECORATION = r"^[$€£¥]\s*|[\s\xa0]*[$€£¥%]$"
@@ -55,9 +55,8 @@ def parse(sheet: Sheet, column: int, decimal: str | None) -> Parsed:
         values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
         return _finite(values, np.zeros(len(values), bool))
 
-    encoded = cells.fill_null("").dictionary_encode()
-    codes = encoded.indices.to_numpy()
-    texts = pc.utf8_lower(pc.utf8_trim_whitespace(encoded.dictionary))
+    codes, texts = distinct_cells(cells)
+    texts = pc.utf8_lower(pc.utf8_trim_whitespace(texts))
     missing = mask(pc.is_in(texts, pa.array(MISSING)))
     texts = pc.replace_substring(pc.replace_substring_regex(texts, _DECORATION, ""), "\u2212", "-")
     readings = {mark: _read(texts, mark) for mark in _PATTERNS}

@@ -16,7 +16,7 @@ from fuzzylib.names import fold
 
 @dataclass(frozen=True)
 class Sheet:
-    """Named columns of text or numbers.
+    """Named Arrow columns of text or numbers, whole or in chunks.
 
     Attributes
     ----------
@@ -106,6 +106,14 @@ def is_blank(column: pa.Array) -> np.ndarray:
     if not is_text(column):
         return mask(pc.is_null(column, nan_is_null=True))
     return mask(pc.or_(pc.equal(column, ""), pc.utf8_is_space(column)).fill_null(True))
+
+
+def distinct_cells(column: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    """Each cell as an index into the different ones, which are often so few as to cost nothing."""
+    encoded = pc.dictionary_encode(column.fill_null("") if is_text(column) else column, "encode")
+    if isinstance(encoded, pa.ChunkedArray):
+        encoded = encoded.combine_chunks()
+    return encoded.indices.to_numpy(), encoded.dictionary
 
 
 def mask(flags: pa.Array) -> np.ndarray:

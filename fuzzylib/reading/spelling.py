@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fuzzylib.names import fold
-from fuzzylib.reading.sheet import as_text, is_text
+from fuzzylib.reading.sheet import as_text, distinct_cells
 
 
 class Coded(NamedTuple):
@@ -20,10 +20,8 @@ class Coded(NamedTuple):
 
 def encode(column: pa.Array) -> Coded:
     """Names come in alphabetical order, each in its commonest spelling."""
-    encoded = (column.fill_null("") if is_text(column) else column).dictionary_encode("encode")
-    raw = encoded.indices.to_numpy()
-    trimmed = pc.utf8_trim_whitespace(as_text(encoded.dictionary)).dictionary_encode()
-    spellings, spelling_of_raw = trimmed.dictionary, trimmed.indices.to_numpy()
+    raw, cells = distinct_cells(column)
+    spelling_of_raw, spellings = distinct_cells(pc.utf8_trim_whitespace(as_text(cells)))
     uses = np.bincount(spelling_of_raw, np.bincount(raw, minlength=len(spelling_of_raw)))
 
     if pc.all(pc.string_is_ascii(spellings)).as_py():

@@ -20,14 +20,15 @@ from fuzzylib.source import Source
 
 def read_workbook(path: Path, source: Source, wanted: Sequence[str]) -> Sheet:
     """The worksheet that `sheet` names, or the only one with data or with the wanted columns."""
-    book = CalamineWorkbook.from_path(str(path), load_merged_cells=path.suffix.lower() != ".ods")
+    book = CalamineWorkbook.from_path(str(path))
     names = book.sheet_names
     if source.sheet is not None:
         if fold(source.sheet) not in positions(names):
             hint = suggest(source.sheet, names)
             raise FuzzyRulesError(f"{path.name}: there is no sheet '{source.sheet}'. {hint}")
         names = [names[positions(names)[fold(source.sheet)]]]
-    grids = {name: _grid(book.get_sheet_by_name(name)) for name in names}
+    merges = path.suffix.lower() != ".ods"
+    grids = {n: _grid(book.get_sheet_by_name(n, load_merged_cells=merges)) for n in names}
     sheets = {n: _worksheet(rows, path.name, source, wanted) for n, rows in grids.items() if rows}
     sheets = {name: sheet for name, sheet in sheets.items() if len(sheet)}
     fitting = {n: sheet for n, sheet in sheets.items() if all(map(sheet.has, wanted))} or sheets

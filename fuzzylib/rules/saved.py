@@ -11,7 +11,7 @@ import pyarrow.parquet
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.names import AND, FORMULA, fold
 from fuzzylib.reading.formats import PARQUET, load, reading
-from fuzzylib.reading.sheet import as_text
+from fuzzylib.reading.sheet import as_text, distinct_cells
 from fuzzylib.rules.ruleset import Rules
 from fuzzylib.terms import Terms
 
@@ -55,7 +55,7 @@ def _from_text(saved: Any, terms: Terms) -> Rules:
     ):
         before = pc.replace_substring(before, name, name.replace(AND, "\0"))
     pieces = pc.split_pattern(before, AND)
-    members = pc.replace_substring(pieces.flatten(), "\0", AND)
+    members = pc.replace_substring(pc.list_flatten(pieces), "\0", AND)
     return _rules(members, pc.list_value_length(pieces).to_numpy(), after, terms)
 
 
@@ -70,15 +70,15 @@ def _rules(members: pa.Array, lengths: np.ndarray, consequents: pa.Array, terms:
     }
 
     def indexes(texts: pa.Array) -> np.ndarray:
-        encoded = texts.dictionary_encode()
-        distinct = encoded.dictionary.to_pylist()
+        codes, cells = distinct_cells(texts)
+        distinct = cells.to_pylist()
         for text in distinct:
             if fold(text) not in known or not terms.table["kept"][known[fold(text)]]:
                 raise FuzzyRulesError(
                     f"the rules use '{text}', which is not among the kept terms; "
                     "score them with the terms that they were mined with"
                 )
-        return np.array([known[fold(text)] for text in distinct])[encoded.indices.to_numpy()]
+        return np.array([known[fold(text)] for text in distinct])[codes]
 
     antecedents = np.full((len(lengths), lengths.max()), -1, np.int32)
     antecedents[np.arange(lengths.max()) < lengths[:, None]] = indexes(members)

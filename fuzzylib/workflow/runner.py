@@ -5,6 +5,7 @@ import os
 import runpy
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -49,7 +50,10 @@ def main(job: Job, stamps: Stamps, threads: int, log_file: str) -> None:
         )
         logging.raiseExceptions = False  # A full disk must not bury its own message.
         log.setLevel(logging.INFO)
+        started = time.perf_counter()
         _run_script(job, stamps, threads)
+        with Path(log_file).open("a") as file:
+            print(f"{job.stage} {job.title}: {time.perf_counter() - started:.2f} s", file=file)
     except FuzzyRulesError as error:
         sys.exit(f"{FAULT}{title}{error}")
     except OSError as error:

@@ -76,7 +76,8 @@ class Pipeline:
         if job.stage not in ("preprocess", "learn", "mine", "evaluate"):
             return 1
         wanted = MAX_THREADS if job.alone else math.ceil(job.megabytes / _MEGABYTES_PER_THREAD)
-        return max(1, min(wanted, MAX_THREADS))
+        # A small file can still give a million rules.
+        return max(2 if job.stage == "mine" else 1, min(wanted, MAX_THREADS))
 
     def memory(self, wildcards: Any, attempt: int) -> int:
         """In megabytes. The miners' share allows for a search that reaches the default limits."""
