@@ -20,9 +20,14 @@ class Case(NamedTuple):
     data: Data
     layout: str
     support: float
-    mining: dict[str, Any] = {}
+    max_length: int | None = None
+    t_norm: str = "minimum"
     weighted: bool = False
     sweep: bool = False
+
+    @property
+    def mining(self) -> dict[str, Any]:
+        return {"max_length": self.max_length, "t_norm": self.t_norm}
 
 
 def _shop(size: int) -> pd.DataFrame:
@@ -35,11 +40,11 @@ def _table(size: int) -> pd.DataFrame:
 
 CASES = {
     "tiny file": Case(lambda size: shop_lines(50 * size, 6, 3), "baskets", 0.05),
-    "500 columns": Case(lambda s: uniform_table(1_000 * s, 500), "table", 0.17, {"max_length": 2}),
+    "500 columns": Case(lambda s: uniform_table(1_000 * s, 500), "table", 0.17, max_length=2),
     "continuous values": Case(_table, "table", 0.03),
-    "product t-norm": Case(_table, "table", 0.03, {"t_norm": "product"}),
+    "product t-norm": Case(_table, "table", 0.03, t_norm="product"),
     "baskets of 1,000 lines": Case(
-        lambda s: shop_lines(200_000 * s, 20_000, 1000), "baskets", 0.15, {"max_length": 3}
+        lambda s: shop_lines(200_000 * s, 20_000, 1000), "baskets", 0.15, max_length=3
     ),
     "weights": Case(_shop, "baskets", 0.001, weighted=True),
     "200-point sweep": Case(_shop, "baskets", 0.001, sweep=True),

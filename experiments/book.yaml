@@ -13,7 +13,7 @@ datasets:
   random:
     simulate: &book {kind: random, transactions: 10000, items: 64}
     sweep:
-      min_support: [0.04, 0.02, 0.03, 0.05, 0.06, 0.08]
+      min_support: [0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08]
       seed: [0, 1, 2, 3, 4]
 
   timed:

@@ -86,7 +86,7 @@ class Config(Settings):
 
     output: Path = Path("results")
     datasets: Annotated[dict[str, Dataset], AfterValidator(_folder_names)]
-    methods: Methods = Field(default=DEFAULT_METHODS, validate_default=True)  # type: ignore[assignment]
+    methods: Methods = Field(default=DEFAULT_METHODS, validate_default=True)
     sweep: Sweep | None = None
     compare: Comparison = Field(default_factory=Comparison)
     timing: bool = False

@@ -211,9 +211,9 @@ class Settings(Model):
     mutation: Chance = 0.6
     blend: Chance = 0.35
     stall: Count | None = None
-    k_overlap: Annotated[float, Field(ge=0)] = 1
-    k_coverage: Annotated[float, Field(gt=0)] = 1
-    k_usage: Annotated[float, Field(ge=0)] = 1
+    k_overlap: Annotated[float, Field(ge=0)] = 1.0
+    k_coverage: Annotated[float, Field(gt=0)] = 1.0
+    k_usage: Annotated[float, Field(ge=0)] = 1.0
     learn_support: Threshold | None = None
 
     miner: Annotated[Miner, AnyCase] = "apriori"

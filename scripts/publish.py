@@ -11,5 +11,5 @@ from fuzzylib.workflow.runner import Run
 def main(run: Run, folders: list[tuple[str, Path]], report: Path, output: Path) -> None:
     messages = load(report)
     publish(output, run.job.output.name, folders, messages)
-    for message in [*messages, f"The report is {(output / 'report.html').absolute()}"]:
+    for message in [*messages, f"The report is {(output / 'report.html').resolve()}"]:
         log.info("%s", message)

@@ -72,7 +72,7 @@ def _convergence(terms: Terms) -> np.ndarray | None:
     """An item that stalled keeps its last values."""
     if not terms.history:
         return None
-    sums = np.zeros((max(map(len, terms.history.values())), len(HISTORY)))
+    sums = np.zeros((max(map(len, terms.history.values())), HISTORY.itemsize // 8))
     for course in terms.history.values():
         values = np.ascontiguousarray(course).view(float).reshape(len(course), -1)
         values = np.where(np.isfinite(values), values, 0)

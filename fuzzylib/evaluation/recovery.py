@@ -23,7 +23,7 @@ def recovered(
         values, planted = data.values_of(item), np.zeros(len(data))
         rows = data.rows[data.starts[item] : data.starts[item + 1]]
         planted[rows] = (least <= values) & (values <= greatest)
-        own = np.flatnonzero(database.terms.table["item"] == item)
+        own = np.flatnonzero(database.terms.table["item"] == item).tolist()
         return [term for term in own if _jaccard(database.column(term), planted) >= LIKENESS]
 
     found = [

@@ -40,8 +40,9 @@ def crisp(data: Transactions, items: np.ndarray, settings: Settings, threads: in
         values = data.values_of(item)
         shares = np.arange(1, count) * len(values) / count
         changes = np.flatnonzero(values[1:] != values[:-1]) + 1
-        nearest = np.unique(np.abs(changes - shares[:, None]).argmin(1)) if len(changes) else []
-        cuts = changes[nearest]
+        cuts = changes
+        if len(changes):
+            cuts = np.unique(changes[np.abs(changes - shares[:, None]).argmin(axis=1)])
         edges = np.concatenate([[-np.inf], values[cuts], [np.inf]])
         middles = (np.append(0, cuts) + np.append(cuts, len(values)) - 1) // 2
         bins[: len(middles)] = np.column_stack([edges[:-1], values[middles], edges[1:]])

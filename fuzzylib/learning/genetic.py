@@ -90,8 +90,14 @@ def _search(
     use_resolution: bool,
 ) -> Terms:
     """Step 8: the best terms of each item. One that cannot have a large term gets Any."""
-    weights = map(float, (settings.k_overlap, settings.k_coverage, settings.k_usage))
-    goal = Objective(float(len(data)), settings.large_support, *weights, use_resolution)  # type: ignore[call-arg]
+    goal = Objective(
+        float(len(data)),
+        settings.large_support,
+        settings.k_overlap,
+        settings.k_coverage,
+        settings.k_usage,
+        use_resolution,
+    )
     stall = settings.stall or settings.generations
     operators = Operators(
         settings.generations, settings.crossover, settings.mutation, settings.blend, stall

@@ -76,7 +76,7 @@ def _find_child(
 @kernel
 def restrict(entries: Entries, base: np.ndarray, ranks: np.ndarray) -> tuple[Entries, np.ndarray]:
     """A copy of the paths in which term t is renamed `ranks[t]`, or left out if that is -1."""
-    room = 1
+    room = np.int64(1)
     for path in base:
         room += np.int64(path["stop"]) - np.int64(path["first"])
     terms, degrees = np.empty(room, np.uint32), np.empty(room, np.uint32)

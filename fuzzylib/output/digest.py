@@ -1,5 +1,6 @@
 """The small tables that people read, as the report and the LaTeX files both show them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -63,7 +64,7 @@ class Digest:
 def heading(name: str) -> str:
     if name.startswith("itemsets_"):
         return f"Size {name.removeprefix('itemsets_')}"
-    return HEADINGS.get(name) or (name if "=" in name else name.replace("_", " ").capitalize())
+    return HEADINGS.get(name) or (name if "=" in name else re.sub("[_.]", " ", name).capitalize())
 
 
 def number(value: Any) -> str:

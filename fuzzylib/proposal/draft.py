@@ -53,7 +53,7 @@ def write_config(data_file: Path, config: Path, assignments: list[str]) -> str:
     name += "_data" * (name.lower() in ("figures", "tables"))
     path = os.path.relpath(data_file.resolve(), config.resolve().parent)
     lines = [
-        "# Proposed by `fuzzyrules init`. Every key is described in the manual's config.md.",
+        "# Proposed by `fuzzyrules init`. The project's docs/config.md describes every key.",
         "output: results",
         "seed: 0",
         f"max_length: {MAX_LENGTH} # the most terms in a rule",
@@ -82,7 +82,8 @@ def write_config(data_file: Path, config: Path, assignments: list[str]) -> str:
         file.write("\n".join(lines) + "\n")
     return (
         f"Wrote {config}: {len(data):,} transactions and {len(data.items):,} items, "
-        f"in the {keys['layout']} layout.\nCheck it, then: fuzzyrules run {shlex.quote(str(config))}"
+        f"in the {keys['layout']} layout.\n"
+        f"Check it, then: fuzzyrules run {shlex.quote(str(config))}"
     )
 
 

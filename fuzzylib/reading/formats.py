@@ -22,7 +22,7 @@ from fuzzylib.source import Source
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".pq")
-_DAMAGE = (
+_DAMAGE: tuple[Any, ...] = (
     OSError,
     EOFError,
     ValueError,
@@ -30,6 +30,8 @@ _DAMAGE = (
     zlib_ng.error,
     lzma.LZMAError,
     zipfile.BadZipFile,
+    CalamineError,
+    pa.ArrowException,
 )
 
 
@@ -49,7 +51,7 @@ def reading(path: Path) -> Iterator[Path]:
         yield path
     except FuzzyRulesError:
         raise
-    except (*_DAMAGE, CalamineError, pa.ArrowException) as error:
+    except _DAMAGE as error:
         cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
         raise FuzzyRulesError(f"{path.name}: cannot be read: {cause}") from None
 

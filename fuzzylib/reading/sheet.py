@@ -53,7 +53,7 @@ class Sheet:
             raise FuzzyRulesError(f"{self.origin}: two columns are named '{name}'; rename one")
         return found[0]
 
-    def fault(self, row: int, column: int, problem: str) -> FuzzyRulesError:
+    def fault(self, row: int | np.integer, column: int, problem: str) -> FuzzyRulesError:
         where = f"{self.origin}, {self.locate(int(row))}, column '{self.names[column]}'"
         return FuzzyRulesError(f"{where}: {problem}")
 

@@ -36,7 +36,7 @@ def run(config: Path, options: list[str]) -> int:
     plan = plan_of(config)
     if is_current(plan):
         print("Nothing has changed.", *read_ledger(plan.output)["messages"], sep="\n")
-        print(f"The report is {(plan.output / 'report.html').absolute()}")
+        print(f"The report is {(plan.output / 'report.html').resolve()}")
         return 0
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment, errors="replace"

@@ -1,6 +1,7 @@
 """Figures with one series for each method."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -107,7 +108,7 @@ def support_against_confidence(findings: Findings, outcomes: Outcomes) -> Iterat
 def sweeps(findings: Findings, outcomes: Outcomes) -> Iterator[Plot]:
     """For each swept setting, what was found and, in a timing run, how long it took."""
     kinds = {
-        "sweep": ["itemsets", "rules", "recovered", "heldout_confidence"],
+        "sweep": ["large_terms", "itemsets", "rules", "recovered", "heldout_confidence"],
         "time": ["learn_seconds", "mine_seconds"],
     }
     for setting in findings.swept:
@@ -140,7 +141,9 @@ def _against(name: str, caption: str, setting: str, columns: list[str], rows: li
             groups = [[r[column] for r in own if r[setting] == v] or [np.nan] for v in values]
             least, mean, most = (list(map(f, groups)) for f in (min, np.mean, max))
             panel.fill_between(x, least, most, color=style.colour(index), alpha=0.2, linewidth=0)
-            look = style.line(index) | ({} if numeric else {"linestyle": "none"})
+            look: dict[str, Any] = style.line(index) | (
+                {} if numeric and not setting.endswith("seed") else {"linestyle": "none"}
+            )
             (handles[method],) = panel.plot(x, mean, marker=style.marker(index), **look)
         panel.set(xlabel=heading(setting), ylabel=heading(column))
         if numeric:
@@ -150,7 +153,7 @@ def _against(name: str, caption: str, setting: str, columns: list[str], rows: li
                 x, [style.clipped(str(v), 16) for v in values], rotation=30, ha="right"
             )
         heights = [row[column] for row in rows if column in row]
-        style.scale(panel.yaxis, heights, whole=column in ("itemsets", "rules"))
+        style.scale(panel.yaxis, heights, whole=column in ("large_terms", "itemsets", "rules"))
     style.legend(figure, handles)
     shown = ["method", setting, *(["seed"] if "seed" in rows[0] else []), *columns]
     return Plot(name, caption, figure, [{c: row.get(c) for c in shown} for row in rows])

@@ -79,14 +79,19 @@ def line(index: int) -> dict[str, Any]:
 
 
 def scale(axis: Axis, values: Any, whole: bool = False) -> None:
-    """Plain numbers for ticks, on a log scale if the values are positive and span a wide range."""
+    """Plain numbers for ticks, on a log scale if the values span a wide range."""
     values = np.asarray(values, float)
+    set_scale = axis.axes.set_xscale if axis is axis.axes.xaxis else axis.axes.set_yscale
     if values.size and values.min() > 0 and values.max() / values.min() >= 12:
-        axis.axes.set(**{f"{axis.axis_name}scale": "log"})  # type: ignore[attr-defined]
+        set_scale("log")
         decades = np.log10(values.max() / values.min())
         steps = (1, 2, 5) if decades < 1.7 else (1, 3) if decades < 2.5 else (1,)
         axis.set_major_locator(LogLocator(subs=steps))
         axis.set_minor_locator(NullLocator())
+    elif whole and values.size and values.min() == 0 and values.max() >= 1000:
+        set_scale("symlog", linthresh=1, linscale=0.5)
+        axis.set_minor_locator(NullLocator())
+        axis.set_view_interval(-0.3, 2 * values.max(), ignore=True)
     else:
         axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10], integer=whole))
     axis.set_major_formatter(FuncFormatter(lambda v, _: number(v) if abs(v) >= 1000 else f"{v:g}"))

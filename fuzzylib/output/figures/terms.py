@@ -68,14 +68,16 @@ def _draw_item(
     series = [("histogram", (edges[:-1] + edges[1:]) / 2, heights)]
 
     first = terms.first_guess.get(item, np.empty((0, 3)))
-    for corners in first[~np.isnan(first[:, 1])]:
-        x, y = _triangle(*corners, edges)
+    for left, peak, right in first[~np.isnan(first[:, 1])]:
+        x, y = _triangle(left, peak, right, edges)
         (handles["first generation"],) = panel.plot(x, y, ":", color="#555555", linewidth=0.8)
         series.append(("first generation", x, y))
     for term in own:
         x, y = _outline(terms.table[term], edges)
         name = terms.names[term]
         (handles[name],) = panel.plot(x, y, color=style.colour(list(handles).index(name)))
+        if terms.table["shape"][term] != TRIANGLE:  # Upright edges hide each other, so shade too.
+            panel.fill(x, y, color=style.colour(list(handles).index(name)), alpha=0.15, linewidth=0)
         series.append((name, x, y))
 
     panel.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.05), yticks=[0, 0.5, 1])
@@ -159,8 +161,8 @@ def hedge_intervals(data: Transactions, point: Point, outcome: Outcome) -> Itera
         axes.text(start - 0.08, top + 0.15, use.capitalize(), ha="right", va="center")
         for index, word in enumerate(algebra.build().words(1)):
             left, width = start + span * word.left, span * (word.right - word.left)
-            fill = {"facecolor": style.colour(index // 4), "alpha": 0.2 + 0.15 * (index % 2)}
-            axes.add_patch(Rectangle((left, top), width, 0.3, edgecolor="white", **fill))
+            fill = style.colour(index // 4), 0.2 + 0.15 * (index % 2)
+            axes.add_patch(Rectangle((left, top), width, 0.3, edgecolor="white", facecolor=fill))
             initials = "".join(part[0] for part in word.name.split())
             axes.text(left + width / 2, top + 0.15, initials, ha="center", va="center")
             axes.text(left, top + 0.33, f"{word.left:.3g}", ha="center", va="top", fontsize=7)
