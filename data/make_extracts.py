@@ -1,4 +1,4 @@
-"""Remakes groceries.csv.gz and penguins.csv from their packages. See README.md."""
+"""Remakes groceries.csv.gz, till_export.csv and penguins.csv from their packages. See README.md."""
 
 from pathlib import Path
 
@@ -18,5 +18,13 @@ lines["fortnight"] = lines["week"] // 2
 lines["transaction"] = lines.groupby(["household_id", "fortnight"]).ngroup() + 1
 baskets = lines.groupby(["transaction", "item"])["quantity"].sum()
 baskets.to_csv(HERE / "groceries.csv.gz", compression={"method": "gzip", "mtime": 0})
+
+# Some of the same lines, unsummed and dressed as a European spreadsheet would save them.
+commonest = lines["item"].value_counts().index[:16]
+till = lines[lines["item"].isin(commonest) & (lines["transaction"] <= 700)]
+names = {"transaction": "Order No", "item": "Product", "quantity": "Qty", "sales_value": "Sales"}
+till = till.sort_values("transaction", kind="stable")[list(names)].rename(columns=names)
+text = "Till export;;;\n;;;\n" + till.to_csv(sep=";", decimal=",", index=False)
+(HERE / "till_export.csv").write_text(text, encoding="utf-8-sig")
 
 load_penguins().drop(columns="year").to_csv(HERE / "penguins.csv", index=False, float_format="%g")

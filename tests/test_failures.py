@@ -7,6 +7,7 @@ import resource
 import signal
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from helpers import Project
 from fuzzylib.workflow import cache
 from fuzzylib.workflow.housekeeping import lock
 from fuzzylib.workflow.launcher import plan_of
+from fuzzylib.workflow.processes import in_own_process
 from fuzzylib.workflow.publication import publish
 
 
@@ -127,3 +129,9 @@ def test_prune_deletes_only_the_pipelines_unneeded_files(tmp_path):
         entry for entry in entries(project) if entry.parent.name not in ("publish", "logs")
     } == {theirs}
     assert project.published() == results
+
+
+def test_jobs_that_start_and_end_together_keep_their_exit_statuses():
+    with ThreadPoolExecutor(8) as pool:
+        statuses = list(pool.map(lambda job: in_own_process(os._exit, job % 2), range(200)))
+    assert statuses == [0, 1] * 100

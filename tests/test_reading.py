@@ -42,6 +42,8 @@ VARIANTS = {
     "letter case": CLEAN.replace("item", "ITEM").replace("2,milk", "2,Milk "),
     "decomposed accent": CLEAN.replace("1,crème,1.5", "1,crème,1\n1,crème,0\n1,cre\u0300me,.5"),
     "repeated lines": CLEAN.replace("2,milk,2", "2,milk,5\n2,milk,-3"),
+    "accountants' returns": CLEAN.replace("2,milk,2", "2,milk,6\n2,milk,(3)\n2,milk,1-"),
+    "units": CLEAN.replace("\n", " kg\n").replace("quantity kg", "quantity"),
     "totals": CLEAN + "Total,,1206.5\n",
 }
 

@@ -1,6 +1,6 @@
 """Terms learned by a GA, with one independent population for each item.
 
-After Hong, Chen and colleagues' chapter in *Data Mining: Foundations and Practice*.
+After the genetic-fuzzy mining chapter of *Data Mining: Foundations and Practice*.
 """
 
 import hashlib

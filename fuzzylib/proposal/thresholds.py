@@ -16,8 +16,9 @@ CONFIDENCES = (0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1)
 ENOUGH = 50
 """Rules that are not redundant and have a lift of at least `MIN_LIFT`."""
 MIN_LIFT = 1.2
-_FEWEST_TRANSACTIONS = 10
-"""Rules that rest on fewer than this are mostly chance."""
+_A_FEW = 10
+_SOUND_COUNT, _LEAST_COUNT = 10, 2
+"""Rules with a lower count than the first are mostly chance, and only a last resort."""
 _MOST_ITEMSETS = 200_000
 _ROWS_TRIED = 100_000
 
@@ -30,10 +31,13 @@ class Choice(NamedTuple):
 
 def propose_thresholds(data: Transactions, method: dict[str, Any]) -> Choice:
     """The highest support with enough rules at a confidence of 0.5, or else the best tried."""
-    floor = min(_FEWEST_TRANSACTIONS / len(data), 0.1)
+    rows = len(data)
     data, threads = data.sample(_ROWS_TRIED, seed=0), usable_cores()
     database, tried = None, [Choice(SUPPORTS[0], 0.5, 0)]
-    for support in (support for support in SUPPORTS if support >= floor):
+    for support in SUPPORTS:
+        a_few = max(choice.rules for choice in tried) >= _A_FEW
+        if support < 0.1 and support * rows < (_SOUND_COUNT if a_few else _LEAST_COUNT):
+            break
         limits = {"min_confidence": CONFIDENCES[-1], "max_itemsets": _MOST_ITEMSETS}
         settings = Settings.parse({**method, **limits, "min_support": support}).resolved()
         if database is None or settings.terms in GENETIC:
@@ -48,4 +52,4 @@ def propose_thresholds(data: Transactions, method: dict[str, Any]) -> Choice:
             if tried[-1].rules >= ENOUGH and confidence >= 0.5:
                 return tried[-1]
     # Fewer rules that are worth believing serve better than many that are not.
-    return max(tried, key=lambda c: (min(c.rules, ENOUGH / 5), c.min_confidence, c.min_support))
+    return max(tried, key=lambda c: (min(c.rules, _A_FEW), c.min_confidence, c.min_support))

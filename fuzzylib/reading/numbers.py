@@ -58,7 +58,7 @@ def parse(sheet: Sheet, column: int, decimal: str | None) -> Parsed:
     codes, texts = distinct_cells(cells)
     texts = pc.utf8_lower(pc.utf8_trim_whitespace(texts))
     missing = mask(pc.is_in(texts, pa.array(MISSING)))
-    texts = pc.replace_substring(pc.replace_substring_regex(texts, _DECORATION, ""), "\u2212", "-")
+    texts = _undecorated(texts, missing)
     readings = {mark: _read(texts, mark) for mark in _PATTERNS}
     readable = {mark: int((~np.isnan(values)).sum()) for mark, values in readings.items()}
     if decimal is None and readable["."] != readable[","]:
@@ -77,6 +77,16 @@ def numbers(sheet: Sheet, column: int, parsed: Parsed, advice: str = "") -> np.n
         cell = str(sheet.columns[column][row].as_py()).strip()[:40]
         raise sheet.fault(row, column, f"'{cell}' is not a finite number{advice}")
     return parsed.values
+
+
+def _undecorated(texts: pa.Array, missing: np.ndarray) -> pa.Array:
+    """Without currency signs, or a unit that every cell has, and with the minus in front."""
+    present = texts.filter(~missing)
+    unit = re.search(r"\d(\s\D{1,12})$", present[0].as_py()) if len(present) else None
+    if unit and pc.all(pc.ends_with(present, unit[1])).as_py():
+        texts = pc.replace_substring(texts, unit[1], "")
+    texts = pc.replace_substring(pc.replace_substring_regex(texts, _DECORATION, ""), "\u2212", "-")
+    return pc.replace_substring_regex(texts, r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2")
 
 
 def _finite(values: np.ndarray, unreadable: np.ndarray) -> Parsed:

@@ -7,13 +7,17 @@ would pay that every time. It also fails where the environment's path has a spac
 import multiprocessing
 import os
 import sys
+import threading
 from collections.abc import Callable
 from functools import cache
-from multiprocessing import forkserver
+from multiprocessing import connection, forkserver
 from typing import Any
 
 _SERVER_ENVIRONMENT = {"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
 """A user's csv.py must not shadow Python's, and a process that forks should have no threads."""
+_BOOKKEEPING = threading.Lock()
+"""Starting a process collects the others' exit statuses. A thread that is reading one at that
+moment would find it gone, and take a success for a failure."""
 
 
 @cache
@@ -36,6 +40,9 @@ def in_own_process(work: Callable[..., None], *arguments: Any) -> int:
     """Returns the exit status: 0, or the negative of a signal that killed the process."""
     start_server()
     process = multiprocessing.get_context("forkserver").Process(target=work, args=arguments)
-    process.start()
-    process.join()
-    return process.exitcode or 0
+    with _BOOKKEEPING:
+        process.start()
+    connection.wait([process.sentinel])
+    with _BOOKKEEPING:
+        process.join()
+        return process.exitcode or 0

@@ -34,6 +34,8 @@ def terms_over_data(data: Transactions, point: Point, outcome: Outcome) -> Itera
         axes[0].text(0.5, 0.5, "No item has values that vary.", ha="center")
     style.legend(figure, handles)
     caption = f"The terms of {point.method}, over the histogram of each item's values."
+    if not terms.table["kept"].all():
+        caption += " Each item keeps only its largest term."
     if terms.first_guess:
         caption += " Dotted: the best of the GA's first generation."
     yield Plot(f"terms-{point.method}", caption, figure, shown or [{"item": None}])

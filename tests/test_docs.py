@@ -1,0 +1,73 @@
+"""The manual's examples run, its links lead somewhere, and its references are whole."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from helpers import DATA, ROOT, Project
+
+from fuzzylib.config import Comparison, Config, Dataset
+from fuzzylib.settings import Selection
+from fuzzylib.source import Simulation
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    (tmp_path / "data").symlink_to(DATA)
+    (tmp_path / ".venv").symlink_to(sys.prefix)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pages_with("python")
+def test_python_examples(page, clone):
+    exec(compile("\n".join(blocks(page, "python")), page.name, "exec"), {})
+
+
+@pages_with("yaml")
+def test_config_examples(page, clone):
+    project = Project(clone)
+    for block in blocks(page, "yaml"):
+        (clone / "config.yaml").write_text(block)
+        assert re.search(r": [1-9][\d,]* rules from", project.run())
+
+
+def test_the_tutorial_word_for_word(clone):
+    page = ROOT / "docs" / "tutorial.md"
+    subprocess.run(["bash", "-ec", "\n".join(blocks(page, "sh")[:2])], check=True)
+    (quoted,) = re.findall(r"^> (.*)", page.read_text(), re.MULTILINE)
+    assert quoted in (clone / "results/tutorial/results/report.html").read_text()
+    (clone / "results/tutorial/config.yaml").unlink()
+    subprocess.run(["bash", "-ec", "\n".join(blocks(page, "sh"))], check=True)
+    assert (
+        "cheese="
+        in (clone / "results/tutorial/results/till_export/ga_apriori/rules.csv").read_text()
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("model", [Config, Dataset, Comparison, Simulation, Selection])
+def test_every_key_is_documented(model):
+    text = (ROOT / "docs" / ("rules.md" if model is Selection else "config.md")).read_text()
+    assert [key for key in model.model_fields if f"`{key}`" not in text] == []
