@@ -1,7 +1,7 @@
 # The book's experiment: 64 items, 10,000 random transactions, a minimum count of 400.
 output: ../results/experiments/book
 min_support: 0.04
-min_confidence: 0.1 # the items are independent, so no rule is much surer than chance
+min_confidence: 0.1 # items are drawn at random, so no rule is sure
 compare: {repeats: 5}
 
 methods:
