@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 import pandas as pd
 import pyarrow as pa
 
+from fuzzylib import database as fuzzy
 from fuzzylib.compiled import usable_cores
-from fuzzylib.database import FuzzyDatabase, fuzzify
+from fuzzylib.database import FuzzyDatabase
 from fuzzylib.errors import FuzzyRulesError, suggest
 from fuzzylib.learning import methods
 from fuzzylib.mining import itemsets as mining
@@ -24,8 +25,6 @@ from fuzzylib.settings import LEARNING, SEARCH, CountGiven, Selection, Settings
 from fuzzylib.source import Source
 from fuzzylib.terms import Terms
 from fuzzylib.transactions import Transactions
-
-__all__ = ["fuzzify"]
 
 Table: TypeAlias = str | Path | pd.DataFrame
 
@@ -60,11 +59,19 @@ def learn(
 
     The GAs take the `min_support` that mining will use, since they look for large terms.
     """
+    _expect(data, Transactions, "read")
     allowed = [*LEARNING, "min_support"]
     if isinstance(terms, pd.DataFrame):
         return methods.gather(data, [read_terms(terms, data)], _checked(settings, allowed, data))
     chosen = _checked({"terms": terms, **settings}, allowed, data)
     return methods.learn(data, chosen, threads or usable_cores())
+
+
+def fuzzify(data: Transactions, terms: Terms) -> FuzzyDatabase:
+    """Each transaction's degrees in the terms, which may have been learned from other data."""
+    _expect(data, Transactions, "read")
+    _expect(terms, Terms, "learn")
+    return fuzzy.fuzzify(data, terms)
 
 
 def mine(
@@ -83,10 +90,10 @@ def mine(
     search. Other keywords: `miner`, `max_length`, `t_norm`, `max_itemsets` and `algebras`.
     """
     targets = {"antecedent": antecedent, "consequent": consequent}
-    given = {"min_support": min_support, "rules": targets, **settings}
-    chosen = _checked(
-        given, [*SEARCH, "min_support", "max_itemsets", "algebras", "rules"], database
-    )
+    _expect(database, FuzzyDatabase, "fuzzify")
+    given = {"min_support": min_support, **settings}
+    chosen = _checked(given, [*SEARCH, "min_support", "max_itemsets", "algebras"], database)
+    chosen = chosen.model_copy(update={"rules": Selection.parse(targets)})
     intervals = None
     if importance is not None:
         terms, algebra = database.terms, chosen.algebras.importance.build()
@@ -106,6 +113,7 @@ def find_rules(
 
     Keywords are those of the config's `rules` block, such as `top_k`, `rank_by` and `min_lift`.
     """
+    _expect(itemsets, Itemsets, "mine")
     mined = itemsets.settings
     for side in ("antecedent", "consequent"):
         if side in selection and getattr(mined.rules, side) is not None:
@@ -120,7 +128,7 @@ def find_rules(
         }
     )
     rules = generate.find_rules(replace(itemsets, settings=chosen), threads or usable_cores())
-    return _frame(tables.rule_table(rules, chosen.algebras.thresholds.build()))
+    return tables.rule_table(rules, chosen.algebras.thresholds.build()).to_pandas()
 
 
 def score(
@@ -129,7 +137,7 @@ def score(
     """The rules' unweighted measures on new data, fuzzified with the terms that they use."""
     known = read_rules(rules, database.terms)
     scored = reuse.score(known, database, _is_product(t_norm), threads or usable_cores())
-    return _frame(tables.rule_table(scored))
+    return tables.rule_table(scored).to_pandas()
 
 
 def evidence(
@@ -140,14 +148,14 @@ def evidence(
         rules = pd.DataFrame([rules.to_dict()])
     known = read_rules(rules, database.terms)
     found = reuse.evidence(known, database, count, _is_product(t_norm))
-    return _frame(tables.evidence_table(known, found))
+    return tables.evidence_table(known, found).to_pandas()
 
 
 def to_frame(result: Terms | Itemsets) -> pd.DataFrame:
     """Terms or itemsets, with the columns of their Parquet files."""
     if isinstance(result, Terms):
-        return _frame(tables.terms_table(result))
-    return _frame(pa.concat_tables(tables.itemset_tables(result)))
+        return tables.terms_table(result).to_pandas()
+    return pa.concat_tables(tables.itemset_tables(result)).to_pandas()
 
 
 def to_mlxtend(rules: pd.DataFrame) -> pd.DataFrame:
@@ -172,12 +180,10 @@ def _checked(
         raise error.explained(len(data)) from None
 
 
+def _expect(given: object, kind: type, step: str) -> None:
+    if not isinstance(given, kind):
+        raise TypeError(f"expected what fuzzylib.{step} returns, not a {type(given).__name__}")
+
+
 def _is_product(t_norm: str) -> bool:
     return Settings.parse({"t_norm": t_norm}).t_norm == "product"
-
-
-def _frame(table: pa.Table) -> pd.DataFrame:
-    """Lists stay in Arrow's memory, which spares a Python list for every row."""
-    return table.to_pandas(
-        types_mapper=lambda t: pd.ArrowDtype(t) if pa.types.is_nested(t) else None
-    )

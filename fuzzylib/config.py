@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 import yaml
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from fuzzylib.errors import FuzzyRulesError, suggest
 from fuzzylib.settings import Count, File, Model, Settings, Share
@@ -41,7 +41,24 @@ def _folder_names(named: dict[str, Any]) -> dict[str, Any]:
 
 
 Methods = Annotated[dict[str, Settings], AfterValidator(_folder_names)]
-Sweep = dict[str, Annotated[list[Any], Field(min_length=1)]]
+
+
+def _dotted(grid: Any) -> Any:
+    """A sweep's nested keys as dotted ones, each with plain values."""
+    if not isinstance(grid, Mapping):
+        return grid
+    flat: dict[str, Any] = {}
+    for key, values in grid.items():
+        if str(key).partition(".")[0] in Config.model_fields.keys() - Settings.model_fields.keys():
+            raise ValueError(f"'{key}' cannot be swept")
+        if isinstance(values, list) and any(isinstance(value, Mapping) for value in values):
+            raise ValueError(f"sweep the keys inside '{key}' one by one, as '{key}.name: [...]'")
+        nested = isinstance(values, Mapping)
+        flat |= _dotted({f"{key}.{k}": v for k, v in values.items()}) if nested else {key: values}
+    return flat
+
+
+Sweep = Annotated[dict[str, Annotated[list[Any], Field(min_length=1)]], BeforeValidator(_dotted)]
 
 
 class Comparison(Model):
@@ -82,7 +99,7 @@ class Point:
 
 
 class Config(Settings):
-    """The whole file. A setting comes from the sweep, the method, the data set or here."""
+    """The whole file. A setting comes from the sweep, the data set, the method or here."""
 
     output: Path = Path("results")
     datasets: Annotated[dict[str, Dataset], AfterValidator(_folder_names)]
@@ -143,10 +160,13 @@ class Config(Settings):
         folder: Path | None = None,
     ) -> Point:
         own = self.datasets[dataset]
+        of_dataset = own.model_dump(exclude_unset=True, exclude={"methods", "sweep", "compare"})
+        of_method = method.model_dump(exclude_unset=True)
+        # A data set overrides the methods that it shares with others, but not its own.
+        shared = self.methods.get(name) == method
         layers = [
             self.model_dump(exclude_unset=True, include=set(Settings.model_fields)),
-            own.model_dump(exclude_unset=True, exclude={"methods", "sweep", "compare"}),
-            method.model_dump(exclude_unset=True),
+            *([of_method, of_dataset] if shared else [of_dataset, of_method]),
             *(_nested(key, value) for key, value in swept.items()),
         ]
         whole = Dataset.parse(merge(layers), folder, "sweep" if swept else name)

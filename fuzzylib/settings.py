@@ -112,7 +112,7 @@ class Model(BaseModel):
         for key in given if isinstance(given, Mapping) else ():
             if key not in cls.model_fields:
                 raise ValueError(f"unknown key '{key}'. {suggest(str(key), cls.model_fields)}")
-        return given
+        return {} if given is None else given  # In YAML, a block with nothing left in it.
 
     @classmethod
     def parse(cls, given: Any, folder: Path | None = None, where: str = "") -> Self:

@@ -49,6 +49,7 @@ class Source(Model):
     columns: Names | None = None
     ignore: Names = Field(default_factory=list)
     nominal: Names = Field(default_factory=list)
+    missing: Names | None = None
 
     sheet: str | None = None
     separator: Annotated[str, Field(pattern=r"^[\t -~]$")] | None = None

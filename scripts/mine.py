@@ -25,4 +25,4 @@ def main(run: Run, point: Point, lattice: Path) -> Outcome:
     data = run.input("data").sample(settings.sample, settings.seed)
     costs["mine"] = total(searching, generating)
     result = describe(data, itemsets, rules, costs, point.source.simulate)
-    return summarise(result, itemsets, rules, unmatched)
+    return summarise(result, itemsets, rules, unmatched, len(data.items))

@@ -42,6 +42,8 @@ def write(tmp_path):
         (SHOP + "methods: {m: {}, M: {}}", "differ only in case"),
         (SHOP + "algebras: {quantities: {very: 0.5}}", r"algebras\.quantities: .*sum to 1"),
         (SHOP + "sweep: {min_support: [0.1, 2.5]}", r"sweep\.min_support: "),
+        (SHOP + "sweep: {compare.rules: [1]}", "sweep: 'compare.rules' cannot be swept"),
+        (SHOP + "sweep: {rules: [{top_k: 1}]}", "sweep: sweep the keys inside 'rules'"),
         (SHOP + "sweep: {sed: [1]}", "sweep: unknown key 'sed'"),
         (SHOP + "seed: 1\nseed: 2", "line 3, column 1: 'seed' is set twice"),
         (SHOP + "seed: [1", "config.yaml, line 2"),
@@ -83,3 +85,22 @@ def test_the_library_refuses_a_setting_that_its_step_ignores():
         fz.learn(data, min_confidence=0.5)
     with pytest.raises(fz.FuzzyRulesError, match=r"400 in 1,000 transactions is 0\.4"):
         fz.mine(fz.fuzzify(data, fz.learn(data)), 400)
+
+
+def test_a_data_set_overrides_shared_methods_but_not_its_own(write):
+    path = write("""
+        methods: {m: {min_support: 0.1}}
+        rules:
+        sweep: {rules: {top_k: [5, 10]}}
+        datasets:
+          shared: {path: shop.csv, min_support: 0.2}
+          own: {path: shop.csv, min_support: 0.2, methods: {m: {min_support: 0.3}}}
+    """)
+    config = Config.parse(read_yaml(path), path.parent)
+    assert [config.points(name)[0].settings.support for name in config.datasets] == [0.2, 0.3]
+    assert [p.settings.rules.top_k for p in config.sweep_points("own", path.parent)] == [5, 10]
+
+
+def test_a_skipped_step_is_named():
+    with pytest.raises(TypeError, match=r"what fuzzylib\.fuzzify returns, not a Transactions"):
+        fz.mine(baskets([["a"]]))

@@ -51,10 +51,11 @@ def test_the_tutorial_word_for_word(clone):
     assert quoted in (clone / "results/tutorial/results/report.html").read_text()
     (clone / "results/tutorial/config.yaml").unlink()
     subprocess.run(["bash", "-ec", "\n".join(blocks(page, "sh"))], check=True)
-    assert (
-        "cheese="
-        in (clone / "results/tutorial/results/till_export/ga_apriori/rules.csv").read_text()
-    )
+    rules = Project(clone / "results/tutorial").table("till_export/ga_apriori/rules.csv")
+    assert {text.split("=")[0] for text in rules.consequent} == {
+        "baked bread/buns/rolls",
+        "bag snacks",
+    }
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -54,3 +54,31 @@ def test_init_never_overwrites(tmp_path):
     with pytest.raises(fz.FuzzyRulesError, match="already exists"):
         propose(tmp_path, SHOP)
     assert (tmp_path / "config.yaml").read_text() == "mine"
+
+
+RNG = np.random.default_rng(0)
+WORDS, COUNTS, MONEY = RNG.choice([*"abc"], 200), RNG.integers(0, 5, 200), RNG.random(200).round(2)
+
+
+@pytest.mark.parametrize(
+    ("columns", "layout"),
+    [
+        ({"CustomerID": COUNTS, "Age": COUNTS + 20, "Income": MONEY, "Category": WORDS}, "table"),
+        ({"bill": MONEY, "tip": MONEY / 5, "product": WORDS, "size": COUNTS}, "table"),
+        ({"births": COUNTS, "age": COUNTS[::-1] + 20, "smoker": COUNTS % 2}, "table"),
+        ({name: MONEY * (name == WORDS) for name in "abc"}, "matrix"),
+    ],
+)
+def test_tables_are_not_taken_for_baskets(tmp_path, columns, layout):
+    point = propose(tmp_path, pd.DataFrame(columns))[0]
+    assert point.source.layout == layout
+    assert point.settings.support < 0.3
+
+
+def test_init_says_what_it_leaves_out(tmp_path):
+    SHOP.rename(columns={"quantity": "Worth"}).assign(Till=1).to_csv(
+        tmp_path / "s.csv", index=False
+    )
+    said = write_config(tmp_path / "s.csv", tmp_path / "config.yaml", [])
+    assert "each line counts 1" in said
+    assert "Columns left out: Worth, Till." in said

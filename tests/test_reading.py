@@ -6,6 +6,7 @@ import io
 import lzma
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import AWKWARD, contents
@@ -34,6 +35,7 @@ VARIANTS = {
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "title": "Sales, by till\nWeek 1\n\n" + CLEAN,
     "padded title": "Sales;;\nExported;2024;\n;;\n" + EUROPEAN,
+    "wide title": "Report,Shop 3\n\n" + CLEAN,
     "excel's hint": "sep=;\n" + EUROPEAN,
     "empty rows": "\n" + CLEAN.replace("\n2", "\n\n,,\n  \n2") + "\n\n",
     "spaces": CLEAN.replace(",", " , "),
@@ -43,6 +45,7 @@ VARIANTS = {
     "decomposed accent": CLEAN.replace("1,crème,1.5", "1,crème,1\n1,crème,0\n1,cre\u0300me,.5"),
     "repeated lines": CLEAN.replace("2,milk,2", "2,milk,5\n2,milk,-3"),
     "accountants' returns": CLEAN.replace("2,milk,2", "2,milk,6\n2,milk,(3)\n2,milk,1-"),
+    "currency": CLEAN.replace("2,milk,2", "2,milk,$5.00\n2,milk,-$3.00"),
     "units": CLEAN.replace("\n", " kg\n").replace("quantity kg", "quantity"),
     "totals": CLEAN + "Total,,1206.5\n",
 }
@@ -125,6 +128,9 @@ def test_the_fields_formats_need_no_layout(read):
         (CLEAN + "4,salt, fine,1\n", {}, "line 6: 4 cells under a header of 3"),
         (CLEAN + "4,1\n", {}, "line 6: 2 cells under a header of 3"),
         (CLEAN.replace(",1200", ',"1200'), {}, "line 3: a quote is opened and never closed"),
+        (CLEAN.replace(",milk", ',"milk', 2), {}, "line 3: a quote is opened and never closed"),
+        ("transaction;item;quantity\n1;10.1;1.200\n", {}, r"line 2.*1\.2 or 1200.*`decimal"),
+        ('x,y\n1.023,1\n"3,5",2\n', {"layout": "table"}, r"line 2.*1\.023 or 1023.*`decimal"),
         (CLEAN, {"quantity": "quantty"}, "no column 'quantty' for `quantity`. Did you mean 'quan"),
         (CLEAN.replace("quantity", "Item"), {}, "two columns are named 'item'"),
         ("a,b\n1,2\n", {}, "set `layout`"),
@@ -233,3 +239,35 @@ def test_ratings_as_people_type_them(tmp_path):
     path.write_text("item,one\na,Vital\n")
     with pytest.raises(fz.FuzzyRulesError, match="line 2, column 'one': 'Vital' is not a rating"):
         read_ratings(path, ["a"], ["a"], algebra)
+
+
+def test_a_column_of_lists_is_no_evidence_of_decimal_commas(read):
+    assert contents(read('sizes,w\n"1,2",1.250\nx,2.500\ny,3\n', layout="table"))["1", "w"] == 1.25
+
+
+def test_na_is_a_category_unless_the_files_numbers_use_it_for_gaps(read):
+    content = "region,x\nEU,1\nNA,2\nEU,{}\n"
+    assert ("2", "region") in contents(read(content.format(""), layout="table"))
+    assert ("2", "region") not in contents(read(content.format("NA"), layout="table"))
+    assert ("2", "region") in contents(read(content.format("NA"), layout="table", missing=[]))
+
+
+def test_a_pivots_index_names_its_transactions(tmp_path):
+    lines = pd.read_csv(io.StringIO(CLEAN)).rename(columns={"transaction": "order"})
+    wide = lines.pivot_table("quantity", "order", "item")
+    wide.to_parquet(tmp_path / "wide.parquet")
+    for data in (wide, tmp_path / "wide.parquet"):
+        assert contents(fz.read(data, layout="matrix")) == EXPECTED
+
+
+def test_unusual_dataframes():
+    frame = pd.DataFrame({0: pd.cut([1, 4], [0, 2, 4]), 1: [np.float64(1.5), "NA"], 2: [2**70, 1]})
+    assert contents(fz.read(frame, layout="table")) == {
+        ("1", "0"): "(0, 2]",
+        ("2", "0"): "(2, 4]",
+        ("1", "1"): 1.5,
+        ("1", "2"): 2**70,
+        ("2", "2"): 1,
+    }
+    ticks = pd.DataFrame({"a": pd.array([None, True], "boolean"), "b": [1, 0]})
+    assert contents(fz.read(ticks, layout="matrix")) == {("2", "a"): 1, ("1", "b"): 1}

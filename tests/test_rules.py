@@ -220,3 +220,10 @@ def test_columns_map_onto_mlxtends():
         "conviction": np.inf,
         "certainty": 0,
     }
+
+
+def test_a_dataframe_of_rules_survives_pandas_own_parquet(tmp_path, rules, database):
+    rules.to_parquet(tmp_path / "rules.parquet")
+    assert list(fz.score(pd.read_parquet(tmp_path / "rules.parquet"), database).lift) == list(
+        rules.lift
+    )

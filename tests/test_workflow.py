@@ -147,9 +147,10 @@ def test_terms_and_rules_are_reused_on_new_data(project):
     old = project.table("shop/m/rules.csv")
     (project.folder / "shop.csv").write_text(shop_csv(seed=1))
     rules = {"consequent": ["milk"], "top_k": 3, "evidence": 2, "rank_by": "support"}
-    project.configure(
-        methods={"m": {"terms": "terms.csv", "score": "rules.csv"}}, rules=rules
-    ).run()
+    with (project.folder / "terms.csv").open("a") as file:
+        file.write("mlik,Low,0,1,2,0,true,triangle,,,\n")
+    project.configure(methods={"m": {"terms": "terms.csv", "score": "rules.csv"}}, rules=rules)
+    assert "not in the data: 1, such as 'mlik'" in project.run()
     scores = project.table("shop/m/scores.csv")
     assert list(scores.sentence) == list(old.sentence)
     assert list(scores.lift) != list(old.lift)

@@ -1,6 +1,7 @@
 """Boiling a full run down to its `Outcome`."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 
@@ -8,14 +9,16 @@ from fuzzylib.evaluation.results import Outcome, Result
 from fuzzylib.evaluation.worked_example import fp_tree, hedge_steps
 from fuzzylib.mining.itemsets import Itemsets, term_supports
 from fuzzylib.rules.ruleset import Rules
+from fuzzylib.terms import Terms
 
 SHOWN_RULES = 25_000
 SCATTERED_RULES = 3_000
 
 
 def summarise(
-    result: Result, itemsets: Itemsets, rules: Rules, cleaning: dict[str, int]
+    result: Result, itemsets: Itemsets, rules: Rules, cleaning: dict[str, int], items: int
 ) -> Outcome:
+    """`items` is how many the data has. Terms from a file may know of more."""
     settings = itemsets.settings
     supports = [own[listed] for own, listed in zip(itemsets.supports, itemsets.listed, strict=True)]
     sample = rules[:: max(1, math.ceil(len(rules) / SCATTERED_RULES))].measures
@@ -28,7 +31,7 @@ def summarise(
             ("rules", "support"): _curve(rules.measures["support"], settings.support),
             ("rules", "confidence"): _curve(rules.measures["confidence"], settings.confidence),
         },
-        notes=notes(itemsets, rules),
+        notes=notes(itemsets, rules, items),
         cleaning=cleaning,
         steps=hedge_steps(itemsets),
         tree=fp_tree(itemsets),
@@ -45,7 +48,7 @@ def _curve(values: np.ndarray, threshold: float) -> np.ndarray:
     return np.column_stack([steps, len(values) - np.searchsorted(values, steps)])
 
 
-def notes(itemsets: Itemsets, rules: Rules) -> list[str]:
+def notes(itemsets: Itemsets, rules: Rules, items: int) -> list[str]:
     """Why there are no rules and what to try, and whether `max_length` may have hidden some."""
     settings, found = itemsets.settings, []
     support = f"min_support {settings.support:g}"
@@ -60,8 +63,20 @@ def notes(itemsets: Itemsets, rules: Rules) -> list[str]:
             f"No rule passes min_confidence {settings.confidence:g} and the `rules` settings; "
             "relax those, or lower min_support."
         )
+    if isinstance(settings.terms, Path):
+        found += _unmatched(itemsets.database.terms, items, settings.terms.name)
     if itemsets.cut_short:
         found.append(
             f"The search ended at max_length {settings.max_length}; longer rules may exist."
         )
     return found
+
+
+def _unmatched(terms: Terms, items: int, file: str) -> list[str]:
+    """A slip in an edited file shows as an item without terms, and terms without an item."""
+    bare = np.setdiff1d(np.arange(items), terms.table["item"])
+    cases = {
+        f"Items without terms in {file}, and so not mined": [terms.labels[item] for item in bare],
+        f"Items of {file} that are not in the data": terms.labels[items:],
+    }
+    return [f"{case}: {len(own):,}, such as '{own[0]}'." for case, own in cases.items() if own]

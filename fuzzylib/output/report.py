@@ -32,6 +32,7 @@ CLEANING = {
     "lines_without_item": "lines named no item and were dropped",
     "lines_counted_as_one": "lines each count as 1, as there is no quantity column",
     "lines_excluded": "lines were of excluded items",
+    "excluded_names_not_found": "names in `exclude` match no item",
     "item_spellings_merged": "spellings of items differed only in case or spaces and were merged",
     "transaction_spellings_merged": "spellings of transactions were merged likewise",
     "category_spellings_merged": "spellings of categories were merged likewise",
@@ -43,6 +44,7 @@ CLEANING = {
     "items_left_empty": "items had nothing left and were dropped",
     "items_without_rating": "items have no rating and count as Ordinary",
     "ratings_without_item": "rated items are not in the data",
+    "ratings_unused": "table of ratings was not used, as no method is `weighted`",
 }
 
 

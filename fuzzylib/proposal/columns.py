@@ -27,8 +27,9 @@ _ROLES = {
         "upc|ean|barcode|description|(product)?category",
     ],
     "quantity": [
-        r"(quantity|qty|units|menge|anzahl|quantité|cantidad)(sold|ordered|bought|purchased)?",
+        r"(quantity|qty|units|menge|anzahl|quantité|cantidad)(sold|ordered|bought|purchased|pcs|kg|units)?",
         r"(order|item|product|sales?)(quantity|qty)|count|pieces|pcs",
+        "amount",
     ],
     "label": ["(item|product|article)?(description|desc|name|title|label)|bezeichnung|product"],
 }
@@ -60,7 +61,9 @@ def propose_source(sheet: Sheet, source: Source) -> dict[str, Any]:
     profiles = [_profile(sheet, column, source) for column, name in enumerate(sheet.names) if name]
     keys = [p.name for p in profiles if _is_identifier(p, len(sheet), sheet.layout is None)]
     rest = [p for p in profiles if p.name not in keys]
-    proposal: dict[str, Any] = {"layout": layout or ("matrix" if _are_amounts(rest) else "table")}
+    proposal: dict[str, Any] = {
+        "layout": layout or ("matrix" if _are_amounts(rest, keys) else "table")
+    }
     unique = [p.name for p in profiles if p.name in keys and p.distinct == len(sheet)]
     if unique and not source.transaction:
         proposal["transaction"] = unique[0]
@@ -86,17 +89,32 @@ def _named_roles(sheet: Sheet, source: Source) -> dict[str, Any]:
             name
             for pattern in patterns
             for name in sheet.names
-            if re.fullmatch(pattern, re.sub(r"[\W_]", "", fold(name)))
-            and name not in roles.values()
+            if re.fullmatch(pattern, _letters(name)) and name not in roles.values()
         )
-        if role not in roles and (name := next(matches, None)):
+        # A bill or an amount with fractions is money.
+        fitting = (name for name in matches if not _is_money(sheet, name, source))
+        if role not in roles and (name := next(fitting, None)):
             roles[role] = name
-    if "transaction" in roles and not source.transaction and len(sheet.names) > 3:
-        # One row for each order is a table of orders, whatever its columns are called.
+    if "transaction" in roles and len(sheet.names) > 3 and not (source.layout or sheet.layout):
+        # One row for each order, or rows about customers, make a table of cases.
+        if source.transaction or source.item:
+            return roles
         key = sheet.columns[sheet.find(roles["transaction"], "transaction")]
-        if pc.count_distinct(key).as_py() == len(sheet) and sheet.layout is None:
+        of_people = re.fullmatch(_ROLES["transaction"][-1], _letters(roles["transaction"]))
+        if pc.count_distinct(key).as_py() == len(sheet) or (of_people and "quantity" not in roles):
             return {}
     return roles
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", fold(name))
+
+
+def _is_money(sheet: Sheet, name: str, source: Source) -> bool:
+    if _letters(name) not in ("bill", "sale", "ticket", "order", "basket", "amount"):
+        return False
+    values = _profile(sheet, sheet.names.index(name), source).values
+    return values is not None and bool((np.nan_to_num(values) % 1).any())
 
 
 def _roles_by_shape(sheet: Sheet, source: Source) -> dict[str, Any]:
@@ -129,7 +147,7 @@ def _is_identifier(column: Profile, rows: int, undeclared: bool) -> bool:
         return True
     if column.values is None:
         return column.distinct > _MOST_CATEGORIES or column.distinct == rows > 2
-    named = re.fullmatch(_ROLES["transaction"][0], re.sub(r"[\W_]", "", fold(column.name)))
+    named = re.fullmatch(_ROLES["transaction"][0], _letters(column.name))
     counts_rows = undeclared and rows > 9 and bool((np.diff(column.values) == 1).all())
     return counts_rows or bool(named and column.distinct == rows)
 
@@ -141,10 +159,12 @@ def _is_coded(column: Profile) -> bool:
     return not (np.nan_to_num(column.values) % 1).any()
 
 
-def _are_amounts(columns: list[Profile]) -> bool:
-    """A matrix has only counts, and many of them are 0 or blank."""
+def _are_amounts(columns: list[Profile], keys: list[str]) -> bool:
+    """A matrix is mostly 0 or blank, or is counts with gaps in every column or a basket's key."""
     if not columns or any(column.values is None for column in columns):
         return False
     values = np.nan_to_num(np.array([column.values for column in columns]))
     absent = (values == 0).mean(axis=1)
-    return bool((values >= 0).all() and (values % 1 == 0).all() and np.median(absent) > 0.15)
+    keyed = any(re.fullmatch(_ROLES["transaction"][0], _letters(key)) for key in keys)
+    counts = (values % 1 == 0).all() and (np.median(absent) if keyed else absent.min()) > 0.1
+    return bool((values >= 0).all() and (counts or np.median(absent) > 0.6))

@@ -9,6 +9,7 @@ from typing import Any
 
 from fuzzylib.config import DEFAULT_METHODS
 from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.names import fold
 from fuzzylib.proposal.columns import charges, propose_source
 from fuzzylib.proposal.thresholds import MIN_LIFT, propose_thresholds
 from fuzzylib.reading.formats import load
@@ -35,7 +36,8 @@ def write_config(data_file: Path, config: Path, assignments: list[str]) -> str:
     given = {key.strip(): value for key, _, value in (a.partition("=") for a in assignments)}
     source = Source.parse({**given, "path": data_file})
     try:
-        keys = propose_source(load(source.path, source), source) | given
+        sheet = load(source.path, source)
+        keys = propose_source(sheet, source) | given
         data = read(Source.parse({**keys, "path": data_file}))
     except FuzzyRulesError as error:
         if "`" not in str(error):
@@ -83,8 +85,21 @@ def write_config(data_file: Path, config: Path, assignments: list[str]) -> str:
     return (
         f"Wrote {config}: {len(data):,} transactions and {len(data.items):,} items, "
         f"in the {keys['layout']} layout.\n"
-        f"Check it, then: fuzzyrules run {shlex.quote(str(config))}"
+        f"{_left_out(sheet.names, keys)}Check it, then: fuzzyrules run {shlex.quote(str(config))}"
     )
+
+
+def _left_out(columns: list[str], keys: dict[str, Any]) -> str:
+    """Lines that say which columns play no part, since the guess may be wrong."""
+    unused, lines = keys.get("ignore", []), ""
+    if keys["layout"] == "baskets":
+        used = [fold(str(keys.get(role))) for role in ("transaction", "item", "quantity", "label")]
+        unused = [name for name in columns if name and fold(name) not in used]
+        lines = (
+            "" if "quantity" in keys else "No quantity column was found, so each line counts 1.\n"
+        )
+    listed = [unused] if isinstance(unused, str) else unused
+    return lines + (f"Columns left out: {', '.join(listed)}.\n" if listed else "")
 
 
 def _entry(key: str, value: Any) -> str:

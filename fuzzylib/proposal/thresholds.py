@@ -51,5 +51,7 @@ def propose_thresholds(data: Transactions, method: dict[str, Any]) -> Choice:
             tried.append(Choice(support, confidence, int((useful >= confidence).sum())))
             if tried[-1].rules >= ENOUGH and confidence >= 0.5:
                 return tried[-1]
+    if not any(choice.rules for choice in tried):
+        return Choice(tried[-1].min_support, 0.5, 0)
     # Fewer rules that are worth believing serve better than many that are not.
     return max(tried, key=lambda c: (min(c.rules, _A_FEW), c.min_confidence, c.min_support))

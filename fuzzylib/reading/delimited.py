@@ -4,7 +4,9 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from contextlib import suppress
+from itertools import islice
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -42,10 +44,13 @@ def read_delimited(text: str, origin: str, source: Source, wanted: Sequence[str]
     def body() -> Iterator[Record]:
         return islice(records(text, separator), top + 1, None)
 
+    skipped = head[top + 1][0] - 1 if len(head) > top + 1 else len(text)
     try:
-        skipped = head[top + 1][0] - 1 if len(head) > top + 1 else len(text)
-        columns = _parse_regular(text, separator, skipped, len(names), used)
+        columns, lines = _parse_regular(text, separator, skipped, len(names), used)
+        if lines != len(columns[0]):
+            _check_quotes(text, separator, origin)
     except pa.ArrowInvalid:
+        _check_quotes(text, separator, origin)
         rows = [[cells[at] for at in used] for cells in _regularised(body(), len(names), origin)]
         columns = columns_of(rows, len(used))
     return Sheet(
@@ -53,8 +58,8 @@ def read_delimited(text: str, origin: str, source: Source, wanted: Sequence[str]
         [names[at] for at in used],
         columns,
         lambda row: f"line {next(islice(body(), row, None))[0]}",
-        decimal=decimal_shown(chain.from_iterable(cells for _, cells in head[top + 1 :])),
-        comma_separated=separator == ",",
+        decimal=decimal_shown(names, [cells for _, cells in head[top + 1 :]], source),
+        favours_point=separator == ",",
         cleaning=Counter(title_rows=top),
     )
 
@@ -65,17 +70,34 @@ def _lines(text: str) -> Iterator[str]:
     return (line[1] + (line[2] or "\n") for line in lines)
 
 
-def records(text: str, separator: str, quote: str = '"') -> Iterator[Record]:
-    reader = csv.reader(
-        _lines(text), delimiter=separator, quotechar=quote, skipinitialspace=separator != " "
-    )
-    line = 1
-    try:
+def _reader(text: str, separator: str, strict: bool) -> Any:
+    spaced = separator != " "
+    return csv.reader(_lines(text), delimiter=separator, skipinitialspace=spaced, strict=strict)
+
+
+def records(text: str, separator: str) -> Iterator[Record]:
+    reader, line = _reader(text, separator, strict=False), 1
+    with suppress(csv.Error):  # A cell without end, which `_check_quotes` explains.
         for cells in reader:
             yield line, cells
             line = reader.line_num + 1
-    except csv.Error:
-        yield line, ["\0"]  # A quote that never closes has swallowed the file from here.
+
+
+def _check_quotes(text: str, separator: str, origin: str) -> None:
+    """A quoted cell may span lines, but a stray quote would swallow the rows below it."""
+    reader = _reader(text, separator, strict=True)
+    while True:
+        line = reader.line_num + 1
+        try:
+            next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if "field limit" in str(error) and reader.line_num == line:
+                raise FuzzyRulesError(f"{origin}, line {line}: a cell is too long") from None
+            if reader.line_num > line:
+                problem = "a quote is opened and never closed"
+                raise FuzzyRulesError(f"{origin}, line {line}: {problem}") from None
 
 
 def _regularity(text: str, separator: str) -> float:
@@ -88,13 +110,12 @@ def _regularity(text: str, separator: str) -> float:
 
 def _parse_regular(
     text: str, separator: str, skipped: int, width: int, used: list[int]
-) -> list[pa.Array]:
-    """Arrow's fast reader. It raises `ArrowInvalid` for whatever needs a closer look."""
+) -> tuple[list[pa.Array], int]:
+    """Arrow's fast reading, and a count of lines. What needs a closer look is `ArrowInvalid`."""
     content = text.encode()
     start = sum(len(line.encode()) for line in islice(_lines(text), skipped))
     pieces = np.array_split(np.frombuffer(content, np.uint8)[start:], 1 + len(content) // 2**18)
-    if sum(np.count_nonzero(piece == ord('"')) for piece in pieces) % 2:
-        raise pa.ArrowInvalid("a quote may be left open")
+    lines = sum(np.count_nonzero(piece == ord("\n")) for piece in pieces) + (text[-1] != "\n")
     names = [str(at) for at in range(width)]
     table = pyarrow.csv.read_csv(
         pa.BufferReader(pa.py_buffer(content)[start:]),
@@ -110,14 +131,12 @@ def _parse_regular(
     )
     if any(pc.any(pc.starts_with(column, ' "')).as_py() for column in table.columns):
         raise pa.ArrowInvalid("a space stands before a quote")
-    return table.columns
+    return table.columns, int(lines)
 
 
 def _regularised(rows: Iterator[Record], width: int, origin: str) -> Iterator[list[str]]:
     """Blank rows and blank extra cells are harmless. Otherwise no cell's column is certain."""
     for line, cells in rows:
-        if cells and (cells[-1] == "\0" or cells[-1].endswith(("\n", "\r"))):
-            raise FuzzyRulesError(f"{origin}, line {line}: a quote is opened and never closed")
         if not "".join(cells).strip():
             yield [""] * width
         elif len(cells) >= width and not "".join(cells[width:]).strip():

@@ -22,10 +22,10 @@ def find_header(rows: Rows, wanted: Sequence[str]) -> int:
     width = max(map(len, filled.values()), default=0)
     wide = [at for at, cells in filled.items() if len(cells) > width / 2]
     for at, following in pairwise(wide):
-        fuller_words = len(filled[following]) > len(filled[at]) and not any(
-            map(looks_numeric, filled[following])
-        )
-        if not fuller_words or _is_index_header(rows[at], len(filled[following])):
+        # A title gives way to a fuller row that is all words, or that stands apart from it.
+        heads_better = following > at + 1 or not any(map(looks_numeric, filled[following]))
+        is_title = len(filled[following]) > len(filled[at]) and heads_better
+        if not is_title or _is_index_header(rows[at], len(filled[following])):
             return at
     return wide[-1] if wide else 0
 

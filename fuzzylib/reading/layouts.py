@@ -3,6 +3,7 @@
 from typing import Any
 
 from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.names import fold
 from fuzzylib.reading.baskets import basket_lines
 from fuzzylib.reading.categories import roll_up
 from fuzzylib.reading.formats import load
@@ -14,7 +15,7 @@ from fuzzylib.transactions import Transactions
 _KEYS = {
     "baskets": {"item", "quantity", "label", "categories", "category"},
     "matrix": {"columns", "ignore", "categories", "category"},
-    "table": {"columns", "ignore", "nominal"},
+    "table": {"columns", "ignore", "nominal", "missing"},
 }
 
 
@@ -43,7 +44,11 @@ def read(source: Source, frame: Any = None) -> Transactions:
         (matrix_lines if layout == "matrix" else basket_lines)(sheet, source),
     )
     del sheet  # The text of a large file is most of the memory.
+    names = [*lines.items, *lines.labels]
     lines = lines.excluding(source.exclude).netted()
     if source.categories is not None:
         lines = roll_up(lines, source).excluding(source.exclude)
+    if source.exclude:
+        strangers = set(map(fold, source.exclude)) - set(map(fold, [*names, *lines.items]))
+        lines.cleaning["excluded_names_not_found"] += len(strangers)
     return lines.transactions(origin, keep_empty=layout == "matrix")

@@ -53,6 +53,7 @@ def read_arff(text: str, origin: str) -> Sheet:
         columns_of(rows, len(attributes)),
         lambda row: f"line {body[row][0]}",
         layout="table",
+        has_names=True,
         nominal=[name for name, kind in attributes if not kind.startswith(numeric)],
         decimal=".",
     )

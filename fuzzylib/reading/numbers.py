@@ -1,18 +1,21 @@
 """Numbers as people write them: 1,234.5 or 1.234,5 or 1 234,5."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fuzzylib.names import fold
 from fuzzylib.reading.sheet import Sheet, distinct_cells, is_text, mask
+from fuzzylib.source import Source
 
 MISSING = ["", "?", "<null>", "na", "n/a", "#n/a", "nan", "null", "none", "-"]
-_DECORATION = r"^[$€£¥]\s*|[\s\xa0]*[$€£¥%]$"
+_DECORATION = r"^([-+]?)[$€£¥]\s*|[\s\xa0]*[$€£¥%]$"
 _GROUPING = " '\u2019\xa0\u202f"
 
 
@@ -29,26 +32,38 @@ class Parsed(NamedTuple):
 
     values: np.ndarray
     unreadable: np.ndarray
+    markers: Sequence[str] = ()
+    """The words for a missing value that the column uses."""
 
 
 def looks_numeric(cell: str) -> bool:
     return any(re.match(pattern, cell.strip().lower()) for pattern in _PATTERNS.values())
 
 
-def decimal_shown(cells: Iterable[str]) -> str | None:
-    """The decimal mark, if some of the cells can be read with it alone and none with the other."""
-    shown = set()
-    for cell in {cell.strip() for cell in cells if "," in cell or "." in cell}:
-        marks = [mark for mark, pattern in _PATTERNS.items() if re.match(pattern, cell)]
-        if len(marks) == 1 and cell[-1].isdigit():
-            shown.add(marks[0])
+def decimal_shown(
+    names: Sequence[str], rows: Sequence[Sequence[str]], source: Source
+) -> str | None:
+    """The decimal mark, if the file's columns of numbers show one and only one.
+
+    Codes such as 10.1 and lists such as 1,2 are no evidence, so only columns count that hold
+    nothing but numbers and are not identifiers.
+    """
+    named = [*(source.transaction or ["transaction"]), source.item or "item", source.label or ""]
+    identifiers = set(map(fold, [*named, *source.nominal])) - {""}
+    shown: set[str] = set()
+    for name, column in zip(names, zip_longest(*rows, fillvalue=""), strict=False):
+        cells = {cell.strip().lower() for cell in column} - set(MISSING)
+        if fold(name) not in identifiers and all(map(looks_numeric, cells)):
+            for cell in cells:
+                marks = [mark for mark, pattern in _PATTERNS.items() if re.match(pattern, cell)]
+                shown.update(marks if len(marks) == 1 and cell[-1].isdigit() else ())
     return shown.pop() if len(shown) == 1 else None
 
 
 def parse(sheet: Sheet, column: int, decimal: str | None) -> Parsed:
     """Read a column as numbers. `decimal` is the user's setting, which overrules the evidence."""
     cells = sheet.columns[column]
-    if is_text(cells) and (decimal or sheet.decimal or (sheet.comma_separated and ".")) == ".":
+    if is_text(cells) and (decimal or sheet.decimal or (sheet.favours_point and ".")) == ".":
         with suppress(pa.ArrowInvalid):  # Most columns are plain, and Arrow reads those at once.
             cells = pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.float64())
     if not is_text(cells):
@@ -58,16 +73,19 @@ def parse(sheet: Sheet, column: int, decimal: str | None) -> Parsed:
     codes, texts = distinct_cells(cells)
     texts = pc.utf8_lower(pc.utf8_trim_whitespace(texts))
     missing = mask(pc.is_in(texts, pa.array(MISSING)))
-    texts = _undecorated(texts, missing)
+    markers, texts = texts.filter(missing).to_pylist(), _undecorated(texts, missing)
     readings = {mark: _read(texts, mark) for mark in _PATTERNS}
     readable = {mark: int((~np.isnan(values)).sum()) for mark, values in readings.items()}
-    if decimal is None and readable["."] != readable[","]:
-        decimal = max(readable, key=readable.__getitem__)
-    decimal = decimal or sheet.decimal
     if decimal is None:
-        _refuse_if_ambiguous(sheet, column, codes, texts, readings)
+        own = max(readable, key=readable.__getitem__) if readable["."] != readable[","] else None
+        decimal = own or sheet.decimal
+        if decimal is None or (decimal == "," and sheet.favours_point):
+            # Where points are the rule, 1,234 needs evidence, and no evidence makes 1.234 large.
+            mark = ("." if decimal else ",") if sheet.favours_point else ""
+            _refuse_if_ambiguous(sheet, column, codes, texts, readings, mark)
     values = readings[decimal or "."]
-    return _finite(values[codes], (np.isnan(values) & ~missing)[codes])
+    parsed = _finite(values[codes], (np.isnan(values) & ~missing)[codes])
+    return parsed._replace(markers=markers)
 
 
 def numbers(sheet: Sheet, column: int, parsed: Parsed, advice: str = "") -> np.ndarray:
@@ -85,7 +103,9 @@ def _undecorated(texts: pa.Array, missing: np.ndarray) -> pa.Array:
     unit = re.search(r"\d(\s\D{1,12})$", present[0].as_py()) if len(present) else None
     if unit and pc.all(pc.ends_with(present, unit[1])).as_py():
         texts = pc.replace_substring(texts, unit[1], "")
-    texts = pc.replace_substring(pc.replace_substring_regex(texts, _DECORATION, ""), "\u2212", "-")
+    texts = pc.replace_substring(
+        pc.replace_substring_regex(texts, _DECORATION, r"\1"), "\u2212", "-"
+    )
     return pc.replace_substring_regex(texts, r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2")
 
 
@@ -104,14 +124,18 @@ def _read(texts: pa.Array, decimal: str) -> np.ndarray:
 
 
 def _refuse_if_ambiguous(
-    sheet: Sheet, column: int, codes: np.ndarray, texts: pa.Array, readings: dict[str, np.ndarray]
+    sheet: Sheet,
+    column: int,
+    codes: np.ndarray,
+    texts: pa.Array,
+    readings: dict[str, np.ndarray],
+    mark: str,
 ) -> None:
     doubtful = np.abs(readings["."] - readings[","]) > 0
-    if sheet.comma_separated:
-        doubtful &= mask(pc.match_substring(texts, ","))
+    doubtful &= mask(pc.match_substring(texts, mark))
     if doubtful.any():
         row = int(doubtful[codes].argmax())
-        point, comma = (readings[mark][codes[row]] for mark in ".,")
+        point, comma = (reading[codes[row]] for reading in readings.values())
         raise sheet.fault(
             row,
             column,

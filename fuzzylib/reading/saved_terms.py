@@ -42,6 +42,8 @@ def read_terms(saved: Any, data: Transactions) -> Terms:
     table["kept"] = _choices(sheet, "kept", {"": 1, "true": 1, "1": 1, "false": 0, "0": 0})
     for corner in ("left", "peak", "right"):
         table[corner] = _numbers(sheet, corner)
+    nominal = np.isin(table["item"], list(data.categories)) & np.isnan(table["peak"])
+    table["shape"][nominal] = CATEGORY
     for end in ("low", "high"):
         table[end] = _numbers(sheet, end) if sheet.has(end) else np.nan
     _check(sheet, table, names)

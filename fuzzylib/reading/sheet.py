@@ -22,9 +22,10 @@ class Sheet:
     ----------
     origin : the file's name, for messages.
     locate : where a row stands in the file, such as "line 7".
-    layout, nominal : what the format itself declares.
+    layout, nominal, index : what the format itself declares. `index` names the rows.
+    has_names : whether the format names its columns, so that no header had to be found.
     decimal : the decimal mark that the file as a whole shows, if it does.
-    comma_separated : whether commas separate the cells, which makes 1.234 a decimal.
+    favours_point : whether 1.234 is a decimal unless shown otherwise, as where commas separate.
     cleaning : counts of what was dropped or merged, which each later step adds to.
     """
 
@@ -34,8 +35,10 @@ class Sheet:
     locate: Callable[[int], str]
     layout: str | None = None
     nominal: Sequence[str] = ()
+    index: Sequence[str] = ()
+    has_names: bool = False
     decimal: str | None = None
-    comma_separated: bool = False
+    favours_point: bool = False
     cleaning: Counter[str] = field(default_factory=Counter)
 
     def __len__(self) -> int:
@@ -75,10 +78,11 @@ class Sheet:
         return replace(self, columns=columns, locate=lambda row: self.locate(int(kept[row])))
 
     def _is_total(self, row: int) -> bool:
-        word = str(self.columns[0][int(row)].as_py())
-        if fold(word).rstrip(":") not in ("total", "totals", "grand total", "sum"):
+        cells = ((column, column[int(row)].as_py()) for column in self.columns)
+        column, word = next((column, cell) for column, cell in cells if cell not in (None, ""))
+        if fold(str(word)).rstrip(":") not in ("total", "totals", "grand total", "sum"):
             return False
-        return pc.sum(pc.equal(self.columns[0], word)).as_py() == 1
+        return pc.sum(pc.equal(column, word)).as_py() == 1
 
 
 def no_such_column(origin: str, name: str, key: str, names: Sequence[str]) -> FuzzyRulesError:

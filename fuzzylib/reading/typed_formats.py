@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -53,68 +52,76 @@ def _worksheet(rows: list[list[Any]], origin: str, source: Source, wanted: Seque
     top = (
         min(source.header_line, len(head)) - 1 if source.header_line else find_header(head, wanted)
     )
-    texts = (cell for cell in chain.from_iterable(rows[top + 1 : SAMPLE]) if isinstance(cell, str))
+    names = [name.strip() for name in head[top]]
+    texts = [[c if isinstance(c, str) else "" for c in row] for row in rows[top + 1 : SAMPLE]]
     return Sheet(
         origin,
-        [name.strip() for name in head[top]],
+        names,
         [_cells_as_column(cells) for cells in zip(*rows[top + 1 :], strict=True)],
         lambda row: f"row {top + row + 2}",
-        decimal=decimal_shown(texts),
+        decimal=decimal_shown(names, texts, source),
+        favours_point=True,
         cleaning=Counter(title_rows=top),
     )
 
 
 def _typed(cell: Any) -> str:
-    """A cell as text. A fourth decimal keeps a true 1.234 from passing for a thousand."""
-    if not isinstance(cell, float):
-        return "" if cell is None else str(cell)
-    text = str(int(cell)) if cell.is_integer() else repr(cell)
-    return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    """A cell as it would be typed."""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if cell is None else str(cell)
 
 
 def _cells_as_column(cells: Sequence[Any]) -> pa.Array:
-    if all(type(cell) in (int, float) or cell in ("", None) for cell in cells):
-        return pa.array(
-            [None if cell in ("", None) else float(cell) for cell in cells], pa.float64()
-        )
+    if all(isinstance(cell, float) or cell is None or cell == "" for cell in cells):
+        return pa.array([cell if isinstance(cell, float) else None for cell in cells], pa.float64())
     return pa.array(map(_typed, cells), pa.large_string())
 
 
 def read_parquet(path: Path, wanted: Sequence[str]) -> Sheet:
     file = pyarrow.parquet.ParquetFile(path)
-    used = [name for name in file.schema_arrow.names if fold(name) in map(fold, wanted)]
-    table = file.read(used if wanted and len(used) >= len(set(wanted)) else None)
-    table = table.select(
-        [not_index for not_index in table.column_names if "__index_" not in not_index]
-    )
-    return _typed_sheet(path.name, table.column_names, [c.combine_chunks() for c in table.columns])
+    names = [name for name in file.schema_arrow.names if not name.startswith("__index_")]
+    used = [name for name in names if fold(name) in map(fold, wanted)]
+    table = file.read(used if wanted and len(used) >= len(set(wanted)) else names)
+    index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+    columns = [column.combine_chunks() for column in table.columns]
+    return _typed_sheet(path.name, table.column_names, columns, [n for n in index if n in names])
 
 
 def read_frame(frame: Any) -> Sheet:
-    """A pandas DataFrame. A named index counts as a column."""
-    if any(name is not None and name not in frame.columns for name in frame.index.names):
-        frame = frame.reset_index()
-    columns = []
-    for _, series in frame.items():
-        try:
-            column = pa.array(series, from_pandas=True)
-        except (pa.ArrowException, TypeError):  # Mixed or sparse.
-            column = _cells_as_column(series.astype(object).where(series.notna(), None).tolist())
-        columns.append(column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column)
-    return _typed_sheet("the DataFrame", list(map(str, frame.columns)), columns)
+    """A pandas DataFrame. A named index counts as columns, which name the rows."""
+    index = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    series = [*map(frame.index.get_level_values, index), *(own for _, own in frame.items())]
+    names = [str(name) for name in [*index, *frame.columns]]
+    return _typed_sheet("the DataFrame", names, list(map(_column_of, series)), names[: len(index)])
 
 
-def _typed_sheet(origin: str, names: list[str], columns: list[pa.Array]) -> Sheet:
+def _column_of(series: Any) -> pa.Array:
+    try:
+        column = pa.array(series, from_pandas=True)
+    except (pa.ArrowException, TypeError, OverflowError):  # Mixed, sparse or huge.
+        present = zip(series, series.notna(), strict=True)
+        return _cells_as_column([cell if known else None for cell, known in present])
+    if isinstance(column, pa.ChunkedArray):
+        column = column.combine_chunks()
+    if series.dtype == "category" and series.dtype.categories.dtype.kind == "O":
+        labels = pa.array(map(str, series.dtype.categories), pa.large_string())  # Intervals too.
+        return pa.DictionaryArray.from_arrays(column.indices, labels)
+    return column
+
+
+def _typed_sheet(origin: str, names: list[str], columns: list[pa.Array], index: list[str]) -> Sheet:
     """Whatever is not a number becomes text. Categorical columns are nominal."""
     pairs = zip(names, columns, strict=True)
-    nominal = [name for name, column in pairs if pa.types.is_dictionary(column.type)]
     return Sheet(
         origin,
         [name.strip() for name in names],
         [_text_or_number(column) for column in columns],
         lambda row: f"row {row + 1}",
-        nominal=nominal,
-        comma_separated=True,
+        nominal=[name for name, column in pairs if pa.types.is_dictionary(column.type)],
+        index=index,
+        has_names=True,
+        favours_point=True,
     )
 
 
@@ -123,6 +130,7 @@ def _text_or_number(column: pa.Array) -> pa.Array:
         column = column.dictionary_decode()
     if pa.types.is_decimal(column.type) or pa.types.is_floating(column.type):
         return column.cast(pa.float64())
-    if pa.types.is_nested(column.type):
+    try:
+        return column.cast(pa.large_string()) if is_text(column) else column
+    except pa.ArrowNotImplementedError:  # Lists and the like.
         return _cells_as_column(column.to_pylist())
-    return column.cast(pa.large_string()) if is_text(column) else column

@@ -40,7 +40,7 @@ def matrix_lines(sheet: Sheet, source: Source) -> Lines:
 
 def read_table(sheet: Sheet, source: Source) -> Transactions:
     """Every row is a case. Zeros and negatives are values, and text gives categories."""
-    if source.header_line is None and all(map(looks_numeric, sheet.names)) and sheet.layout is None:
+    if source.header_line is None and not sheet.has_names and all(map(looks_numeric, sheet.names)):
         raise FuzzyRulesError(
             f"{sheet.origin}: the first row holds numbers, not names. "
             "Add a header, or set `header_line` if those are the names."
@@ -53,13 +53,19 @@ def read_table(sheet: Sheet, source: Source) -> Transactions:
     columns.sort(key=lambda column: fold(sheet.names[column]))
     nominal = {sheet.find(name, "nominal") for name in [*source.nominal, *sheet.nominal]}
 
+    parsed = {c: parse(sheet, c, source.decimal) for c in columns if c not in nominal}
+    numeric = {column: own for column, own in parsed.items() if is_numeric(own)}
+    # NA may be a continent. It is a gap if the file marks the gaps in its numbers so.
+    markers = {marker for own in numeric.values() for marker in own.markers} - {"-", "none"}
+    gaps = [*_NO_CATEGORY, *(markers if source.missing is None else map(fold, source.missing))]
+
     present, values, categories = [], [], {}
     for item, column in enumerate(columns):
-        parsed = None if column in nominal else parse(sheet, column, source.decimal)
-        if parsed is not None and is_numeric(parsed):
-            own = numbers(sheet, column, parsed, ". If these are categories, list it in `nominal`.")
+        if column in numeric:
+            advice = ". If these are categories, list it in `nominal`."
+            own = numbers(sheet, column, numeric[column], advice)
         else:
-            own, categories[item] = _categories(sheet, column)
+            own, categories[item] = _categories(sheet, column, gaps)
         present.append(np.flatnonzero(~np.isnan(own)))
         values.append(own[present[-1]])
         sheet.cleaning["missing_values"] += len(own) - len(present[-1])
@@ -91,9 +97,11 @@ def _rows_and_columns(sheet: Sheet, source: Source) -> tuple[np.ndarray, np.ndar
         filled = ~is_blank(sheet.columns[column])
         if column > 0 and filled.any():
             raise sheet.fault(
-                filled.argmax(), column, f"column {column + 1} has values but no name"
+                filled.argmax(),
+                column,
+                f"column {column + 1} has values but no name; see `header_line`",
             )
-    named = source.transaction or (["transaction"] if sheet.has("transaction") else [])
+    named = source.transaction or (["transaction"] if sheet.has("transaction") else sheet.index)
     keys = [sheet.find(name, "transaction") for name in named]
     if keys:
         key = encode_key([sheet.columns[column] for column in keys])
@@ -116,7 +124,8 @@ def _rows_and_columns(sheet: Sheet, source: Source) -> tuple[np.ndarray, np.ndar
 def ticks_as_numbers(sheet: Sheet, column: int) -> Sheet:
     """A one-hot matrix may say True and False."""
     cells = sheet.columns[column]
-    if not is_text(cells) or str(cells[0].as_py()).lower() not in ("true", "false"):
+    first = cells[int(is_blank(cells).argmin())].as_py() if is_text(cells) else None
+    if str(first).lower() not in ("true", "false"):
         return sheet
     cells = pc.replace_substring(pc.utf8_lower(cells), "true", "1")
     columns = list(sheet.columns)
@@ -124,9 +133,9 @@ def ticks_as_numbers(sheet: Sheet, column: int) -> Sheet:
     return replace(sheet, columns=columns)
 
 
-def _categories(sheet: Sheet, column: int) -> tuple[np.ndarray, list[str]]:
+def _categories(sheet: Sheet, column: int, gaps: list[str]) -> tuple[np.ndarray, list[str]]:
     cells = as_text(sheet.columns[column])
-    unknown = pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(_NO_CATEGORY))
+    unknown = pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), pa.array(gaps))
     coded = encode(pc.if_else(unknown, None, cells))
     sheet.cleaning["category_spellings_merged"] += coded.merged
     return np.where(coded.codes < 0, np.nan, coded.codes), coded.names.to_pylist()

@@ -27,7 +27,7 @@ def gather_findings(
     contest = Contest(splits, design.comparison.holdout)
     own = own_figures([outcome.result for outcome in outcomes], timed=True)
     return Findings(
-        summary=_summary(data, outcomes),
+        summary=_summary(data, points, outcomes),
         comparison=[
             {"method": p.method, "terms": _cell(p.settings.terms), "miner": p.settings.miner}
             | figures
@@ -55,14 +55,16 @@ def _held_out(runs: Sequence[str], results: Results) -> list[HeldOut]:
     return [held_out for run in runs if (held_out := results[run].held_out) is not None]
 
 
-def _summary(data: Transactions, outcomes: Sequence[Outcome]) -> Row:
+def _summary(data: Transactions, points: Sequence[Point], outcomes: Sequence[Outcome]) -> Row:
+    cleaning = data.cleaning | {k: v for outcome in outcomes for k, v in outcome.cleaning.items()}
+    if points[0].importance and not any(point.settings.weighted for point in points):
+        cleaning["ratings_unused"] = 1
     return {
         "transactions": len(data),
         "items": len(data.items),
         "values": len(data.rows),
         "nominal_items": len(data.categories),
-        "cleaning": data.cleaning
-        | {k: v for outcome in outcomes for k, v in outcome.cleaning.items()},
+        "cleaning": cleaning,
     }
 
 

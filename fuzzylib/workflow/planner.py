@@ -156,7 +156,10 @@ class _Planner:
         design, trials = design_trials(self.config, points, self.folder, self.cache)
         evaluated = [self.evaluate(batch) for batch in batches(trials, self.config.shards)]
         swept = [(point.method, point.swept, result) for point, result, _ in design.sweep]
-        labels = [(p.method, p.settings.terms, p.settings.miner) for p in points]
+        labels = [
+            (p.method, p.settings.terms, p.settings.miner, p.settings.weighted, p.importance)
+            for p in points
+        ]
         return self.add(
             "compare",
             points[0].dataset,
