@@ -12,8 +12,9 @@ from fuzzylib.compiled import kernel, kernel_step
 from fuzzylib.mining import lanes
 from fuzzylib.mining.lanes import WIDTH
 
-BLOCK = 1024
-"""Rows in a block. A lane adds up BLOCK / WIDTH degrees, which must fit in 32 bits."""
+BLOCK = 528
+"""Rows in a block. A lane adds up BLOCK / WIDTH degrees, which must fit in 32 bits. With a power
+of two, every column would compete for the same sets of the cache."""
 
 
 @kernel
