@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 import fuzzylib as fz
@@ -99,7 +100,7 @@ def million(folder: Path, retail: Path, repeats: int) -> None:
     database = workloads.with_peaks(data, [0, 0.5, 1])
     itemsets = fz.mine(database, 0.02, max_length=4)
     rules = fz.find_rules(itemsets, 0)
-    ratings = pd.DataFrame({"item": data.items, "rater": ["VI", "I"] * 9})
+    ratings = pd.DataFrame({"item": data.items, "rater": np.resize(["VI", "I"], len(data.items))})
 
     def mined(**options: Any) -> pd.DataFrame:
         return fz.find_rules(fz.mine(database, 0.02, max_length=4, **options), 0)

@@ -54,9 +54,15 @@ def _meet(a: Any, b: Any, product: bool) -> Any:
 
 @kernel_step
 def narrow_caps(
-    caps: np.ndarray, old: int, new: int, blocks: np.ndarray, column: int, product: bool
+    caps: np.ndarray,
+    old: int,
+    narrowed: np.ndarray,
+    new: int,
+    blocks: np.ndarray,
+    column: int,
+    product: bool,
 ) -> int:
-    """Meet the caps at `old` with a block's column, put them at `new`, and return their sum.
+    """Meet `caps[old:]` with a block's column, put that in `narrowed[new:]`, and return its sum.
 
     Positions are flat. An `old` of -1 stands for the empty prefix, which caps nothing.
     """
@@ -65,7 +71,7 @@ def narrow_caps(
         met = lanes.load(blocks, column + row)
         if old >= 0:
             met = _meet(lanes.load(caps, old + row), met, product)
-        lanes.store(caps, new + row, met)
+        lanes.store(narrowed, new + row, met)
         sums = lanes.add(sums, met)
     return lanes.total(sums)
 
@@ -133,7 +139,7 @@ def count_dense(
                     continue
                 column = (block * blocks.shape[1] + prefixes[p, depth]) * width
                 old = (depth - 1) * width
-                sums[depth] = narrow_caps(caps, old, depth * width, blocks, column, product)
+                sums[depth] = narrow_caps(caps, old, caps, depth * width, blocks, column, product)
             if sums[length - 1] > 0:
                 prefix_counts[p] += sums[length - 1]
                 at, first, stop = (length - 1) * width, offsets[p], offsets[p + 1]

@@ -93,7 +93,9 @@ def scale(axis: Axis, values: Any, whole: bool = False) -> None:
         axis.set_minor_locator(NullLocator())
         axis.set_view_interval(-0.3, 2 * values.max(), ignore=True)
     else:
-        axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10], integer=whole))
+        axis.set_major_locator(
+            MaxNLocator(4, steps=[1, 2, 2.5, 5, 10], integer=whole, min_n_ticks=1)
+        )
     axis.set_major_formatter(FuncFormatter(lambda v, _: number(v) if abs(v) >= 1000 else f"{v:g}"))
 
 
