@@ -21,10 +21,11 @@ from fuzzylib.reading.ratings import read_ratings
 from fuzzylib.reading.saved_terms import read_terms
 from fuzzylib.rules import generate, reuse
 from fuzzylib.rules.saved import read_rules
-from fuzzylib.settings import LEARNING, SEARCH, CountGiven, Selection, Settings
+from fuzzylib.settings import LEARNING, SEARCH, Selection, Settings
 from fuzzylib.source import Source
 from fuzzylib.terms import Terms
 from fuzzylib.transactions import Transactions
+from fuzzylib.validation import CountGiven
 
 Table: TypeAlias = str | Path | pd.DataFrame
 

@@ -1,16 +1,10 @@
 """Every setting of a method, with its default and its valid range."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
     Field,
-    ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
@@ -18,6 +12,18 @@ from pydantic import (
 
 from fuzzylib.algebra import HedgeAlgebra
 from fuzzylib.errors import FuzzyRulesError, suggest
+from fuzzylib.validation import (
+    AnyCase,
+    Chance,
+    Count,
+    CountGiven,
+    File,
+    Model,
+    Names,
+    Share,
+    existing,
+    lowered,
+)
 
 TermMethod = Literal[
     "ga", "ga_published", "hedge", "hedge_tuned", "uniform", "quantile", "fixed", "crisp"
@@ -48,9 +54,18 @@ EVOLUTION = (
     "k_overlap",
     "k_coverage",
     "k_usage",
-    "learn_support",
 )
-LEARNING = ("terms", "keep", "n_terms", "peaks", "domain", "hedges", "algebras", *EVOLUTION)
+LEARNING = (
+    "terms",
+    "keep",
+    "n_terms",
+    "peaks",
+    "domain",
+    "hedges",
+    "algebras",
+    "learn_support",
+    *EVOLUTION,
+)
 SEARCH = ("miner", "t_norm", "max_length")
 
 _BOOK = {"n_terms": 4, "population": 50, "generations": 500, "mutation": 0.01}
@@ -58,80 +73,7 @@ _IMPLIED: dict[str, dict[str, Any]] = {
     "ga_published": _BOOK,
     "hedge": {"keep": "largest", "weighted": True},
 }
-
-
-class CountGiven(FuzzyRulesError):
-    """A count where a support belongs. Whoever knows the data can add the fraction it would be."""
-
-    def __init__(self, message: str, count: int) -> None:
-        super().__init__(message)
-        self.count = count
-
-    def explained(self, transactions: int) -> FuzzyRulesError:
-        fraction = f"{self.count / transactions:.4g}"
-        return FuzzyRulesError(
-            f"{self}. A count of {self.count} in {transactions:,} transactions is {fraction}."
-        )
-
-
-def _existing(path: Path, info: ValidationInfo) -> Path:
-    """Paths are relative to the config file, whose folder is the validation context."""
-    path = (info.context or Path()) / path.expanduser()
-    if not path.is_file():
-        raise ValueError(f"there is no file {path}")
-    return path.absolute()
-
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str | int | float) else value
-
-
-def _lowered(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-AnyCase = BeforeValidator(_lowered)
-File = Annotated[Path, AfterValidator(_existing)]
-Names = Annotated[list[str], BeforeValidator(_listed)]
-Count = Annotated[int, Field(ge=1)]
-Chance = Annotated[float, Field(ge=0, le=1)]
-Share = Annotated[float, Field(gt=0, lt=1)]
 Threshold = float | str
-
-
-class Model(BaseModel):
-    """Settings that refuse unknown keys and explain their errors."""
-
-    model_config = ConfigDict(
-        frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, given: Any) -> Any:
-        for key in given if isinstance(given, Mapping) else ():
-            if key not in cls.model_fields:
-                raise ValueError(f"unknown key '{key}'. {suggest(str(key), cls.model_fields)}")
-        return {} if given is None else given  # In YAML, a block with nothing left in it.
-
-    @classmethod
-    def parse(cls, given: Any, folder: Path | None = None, where: str = "") -> Self:
-        """Validate `given`, or raise a `FuzzyRulesError` that names the key at fault."""
-        try:
-            return cls.model_validate(given, context=folder)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            path = [where, *(part for part in map(str, fault["loc"]) if "[" not in part)]
-            message = fault["msg"].removeprefix("Value error, ")
-            if fault["type"] in ("model_type", "dict_type"):
-                message = "expected keys and values"
-            if fault["type"] not in ("value_error", "missing"):
-                message += f", not {fault['input']!r}"
-            key = ".".join(filter(None, path))
-            message = f"{key}: {message}" if key else message
-            if isinstance(cause := fault.get("ctx", {}).get("error"), CountGiven):
-                raise CountGiven(message, cause.count) from None
-            raise FuzzyRulesError(message) from None
 
 
 class Algebra(Model):
@@ -230,12 +172,12 @@ class Settings(Model):
     @field_validator("terms", mode="before")
     @classmethod
     def _method_or_file(cls, value: Any, info: ValidationInfo) -> Any:
-        if _lowered(value) in get_args(TermMethod):
-            return _lowered(value)
+        if lowered(value) in get_args(TermMethod):
+            return lowered(value)
         if not Path(str(value)).suffix:
             hint = suggest(str(value), get_args(TermMethod))
             raise ValueError(f"'{value}' is neither a method nor a file of terms. {hint}")
-        return _existing(Path(str(value)), info)
+        return existing(Path(str(value)), info)
 
     @field_validator("min_support", "min_confidence", "learn_support", mode="before")
     @classmethod

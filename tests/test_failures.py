@@ -135,3 +135,13 @@ def test_jobs_that_start_and_end_together_keep_their_exit_statuses():
     with ThreadPoolExecutor(8) as pool:
         statuses = list(pool.map(lambda job: in_own_process(os._exit, job % 2), range(200)))
     assert statuses == [0, 1] * 100
+
+
+def test_an_input_that_changes_during_a_run_is_not_filed_under_its_old_key(tmp_path):
+    project = Project.lean(tmp_path)
+    run = project.start("run")
+    while run.poll() is None and not (project.results / ".cache/request").exists():
+        time.sleep(0.005)
+    (tmp_path / "shop.csv").write_text("transaction,item\n1,a\n")
+    assert "shop.csv changed during the run; run again" in run.communicate()[0]
+    assert not project.published()

@@ -10,7 +10,7 @@ import fuzzylib.algebra
 from fuzzylib.workflow.keys import sources
 
 LAYERS = [
-    "errors names progress compiled stopwatch algebra settings source config",
+    "errors names progress compiled stopwatch algebra validation settings source config",
     "transactions terms",
     "reading",
     "database",

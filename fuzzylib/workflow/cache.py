@@ -104,7 +104,7 @@ class _DataOnly(pickle.Unpickler):
     )
 
     def find_class(self, module: str, name: str) -> Any:
-        package = module.partition(".")[0]
+        package = "" if "__" in module else module.partition(".")[0]  # A __main__ runs on import.
         if (package == "numpy" and name in self._NUMPY) or (package, name) == (
             "pathlib",
             "PosixPath",

@@ -7,8 +7,8 @@ from typing import Any
 
 from fuzzylib.config import Config
 from fuzzylib.errors import FuzzyRulesError
-from fuzzylib.settings import CountGiven
 from fuzzylib.source import Source
+from fuzzylib.validation import CountGiven
 from fuzzylib.workflow.jobs import Plan
 from fuzzylib.workflow.planner import make_plan
 from fuzzylib.workflow.publication import check_inputs_are_safe

@@ -1,16 +1,15 @@
 """From a config to its `Plan`: which jobs there are, and the key of each."""
 
 import os
-import platform
 from collections.abc import Iterable
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from fuzzylib.config import Config, Point
 from fuzzylib.settings import GENETIC
 from fuzzylib.workflow.jobs import Job, Plan, Trial
-from fuzzylib.workflow.keys import STAMPS, code, file_digest, key, script, versions
+from fuzzylib.workflow.keys import STAMPS, code, key, script
+from fuzzylib.workflow.provenance import provenance
 from fuzzylib.workflow.stage_keys import (
     data_key,
     lattice_key,
@@ -26,7 +25,7 @@ _PACKED = (".gz", ".bz2", ".xz", ".zip", ".parquet", ".pq", ".xlsx", ".xlsm", ".
 
 
 def make_plan(config: Config, folder: Path) -> Plan:
-    """`folder` is where the config's paths start. The plan's start in the working directory."""
+    """The config's paths start in `folder`, and the plan's in the working directory."""
     return _Planner(config, folder).plan()
 
 
@@ -47,16 +46,10 @@ class _Planner:
             outcomes = {point.method: self.mine(point) for point in points}
             findings = self.compare(points, outcomes)
             figures = self.figures(points, outcomes, findings)
-            sections[name] = {"points": points, "outcomes": outcomes, "findings": findings}
-            sections[name]["figures"] = figures
+            sections[name] = {"outcomes": outcomes, "findings": findings, "figures": figures}
             folders += [(f"{name}/{method}", entry) for method, entry in outcomes.items()]
             folders += [(name, entry) for entry in (findings, *figures)]
-            results += [f"{name}/{method}/{table}" for method in outcomes for table in _TABLES]
-            results += [
-                f"{name}/{file}" for file in ("summary.json", "comparison.csv", "timings.csv")
-            ]
-            results += [f"{name}/sweep.csv"] if self.config.grid(name) else []
-            results += [f"{name}/figures/terms-{method}.png" for method in outcomes]
+            results += [f"{name}/{file}" for file in _known_files(outcomes, self.config.grid(name))]
         report = self.report(sections, [entry for _, entry in folders])
         receipt = self.add(
             "publish",
@@ -189,31 +182,20 @@ class _Planner:
         return [*own, self.add("figures", name, [], inputs, {"points": points})]
 
     def report(self, sections: dict[str, Any], entries: list[Path]) -> Path:
-        provenance = self.provenance(sections)
-        arguments = {"sections": sections, "provenance": provenance}
+        raw = {file for job in self.jobs.values() for file in job.raw}
+        origins = provenance(self.config, self.folder, raw)
+        arguments = {"sections": sections, "provenance": origins}
         return self.add(
-            "report", "all data sets", [provenance, list(sections)], {"results": entries}, arguments
+            "report", "all data sets", [origins, list(sections)], {"results": entries}, arguments
         )
 
-    def provenance(self, sections: dict[str, Any]) -> dict[str, Any]:
-        def plain(value: Any) -> Any:
-            if isinstance(value, Path):
-                return os.path.relpath(value, self.folder)
-            if isinstance(value, dict):
-                return {name: plain(inner) for name, inner in value.items()}
-            return [plain(inner) for inner in value] if isinstance(value, list | tuple) else value
 
-        raw = sorted({file for job in self.jobs.values() for file in job.raw})
-        tools = {name: version(name) for name in ("fuzzyrules", "snakemake")}
-        return {
-            "versions": {**tools, "python": platform.python_version(), **versions()},
-            "inputs": {plain(file): f"sha256:{file_digest(file)}" for file in raw},
-            "config": plain(self.config.model_dump(exclude_unset=True)),
-            "settings": {
-                name: {p.method: plain(p.settings.model_dump()) for p in section["points"]}
-                for name, section in sections.items()
-            },
-        }
+def _known_files(methods: Iterable[str], sweep: dict[str, Any]) -> list[str]:
+    """Those of a data set's results whose names do not depend on what is found."""
+    files = ["summary.json", "comparison.csv", "timings.csv", *(["sweep.csv"] if sweep else [])]
+    for method in methods:
+        files += [f"figures/terms-{method}.png", *(f"{method}/{table}" for table in _TABLES)]
+    return files
 
 
 def _title(point: Point) -> str:

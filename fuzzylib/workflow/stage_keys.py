@@ -1,13 +1,27 @@
 """What each stage of one point depends on. Points with equal keys share that stage."""
 
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from fuzzylib.config import Point
-from fuzzylib.settings import EVOLUTION, GENETIC, SEARCH, Settings
+from fuzzylib.settings import EVOLUTION, LEARNING, SEARCH, Settings
 from fuzzylib.workflow.keys import LIBRARY, code, key, script
 
 Split = tuple[float, int] | None
+
+_GA = ("n_terms", "large_support", *EVOLUTION)
+_ALGEBRA = ("algebras.quantities", "domain")
+_READS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(["ga", "ga_published"], _GA),
+    **dict.fromkeys(["uniform", "quantile", "crisp"], ("n_terms",)),
+    "hedge": (*_ALGEBRA, "hedges"),
+    "hedge_tuned": (*_ALGEBRA, *_GA),
+    "fixed": ("peaks",),
+    "file": (),
+}
+"""The settings that a method reads, so that sweeping any other does not learn again.
+A method that is not listed is taken to read them all."""
 
 
 def data_key(point: Point) -> str:
@@ -22,15 +36,10 @@ def terms_key(point: Point, split: Split = None) -> str:
     return key(stages, data_key(point), rows, _learning(settings))
 
 
-def _learning(settings: Settings) -> dict[str, Any]:
-    """Only what the method reads, so that sweeping anything else does not learn again."""
-    names = ["terms", "keep", "peaks" if settings.terms == "fixed" else "n_terms"]
-    if settings.terms in GENETIC:
-        names += [*(name for name in EVOLUTION if name != "learn_support"), "large_support"]
-    used = {name: getattr(settings, name) for name in names}
-    if settings.terms in ("hedge", "hedge_tuned"):
-        used["algebra"] = [settings.algebras.quantities, settings.domain, settings.hedges]
-    return used
+def _learning(settings: Settings) -> list[Any]:
+    method = "file" if isinstance(settings.terms, Path) else settings.terms
+    names = _READS.get(method, (*LEARNING, "large_support"))
+    return [attrgetter(name)(settings) for name in ("terms", "keep", *names)]
 
 
 def search_key(point: Point, terms: str) -> str:
