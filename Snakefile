@@ -1,8 +1,7 @@
-"""Quantitative data to fuzzy rules.
-
-Every intermediate is a file in the cache, named after a key: a digest of its settings, its code
-and its inputs. Rule `x` runs `scripts/x.py`. Only `publish` touches what users read.
-"""
+# Quantitative data to fuzzy rules.
+#
+# Every intermediate is a file in the cache, named after a key: a digest of its settings, its code
+# and its inputs. Rule `x` runs `scripts/x.py`. Only `publish` touches what users read.
 
 from fuzzylib.workflow.snakefile import Pipeline
 
