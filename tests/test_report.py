@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from helpers import AWKWARD, Project, shop_csv
 
+from fuzzylib.output.digest import Digest
+
 NAMES = [*AWKWARD, "</script><img src=x onerror=alert(1)>", "[a]\\b^~{#}"]
 
 
@@ -120,3 +122,12 @@ def test_the_rule_table_in_a_browser(project):
             [],
             [],
         )
+
+
+def test_a_columns_numbers_line_up():
+    rows = [{"x": 0.8, "x_ci": 0.0381, "p": 0.5}, {"x": 0.0456, "p": 1e-9}, {"x": None, "p": 0.25}]
+    assert Digest("", "", rows).cells == [
+        ["0.800 ± 0.038", "0.5"],
+        ["0.046", "1e-09"],
+        ["\N{EN DASH}", "0.25"],
+    ]

@@ -3,8 +3,8 @@
 A chromosome is T control bits, then real genes, in one of three encodings:
 
 TRIPLES  `ga_published`: each term's left foot, peak and right foot.
-PEAKS    `ga`: each term's peak, as a position among the item's distinct values. Steps and blends
-         then mean the same on any scale, and every peak is a value that people have seen.
+PEAKS    `ga`: each term's peak, as a position among the item's distinct values and the uniform
+         partition's peaks. Steps and blends then mean the same on any scale.
 ALGEBRA  `hedge_tuned`: theta and alpha of a hedge algebra. Every term is active.
 """
 

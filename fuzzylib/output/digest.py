@@ -1,5 +1,6 @@
 """The small tables that people read, as the report and the LaTeX files both show them."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -58,7 +59,8 @@ class Digest:
 
     @property
     def cells(self) -> list[list[str]]:
-        return [[_cell(row, name) for name in self.columns] for row in self.rows]
+        columns = [_written(self.rows, name) for name in self.columns]
+        return [list(row) for row in zip(*columns, strict=True)]
 
 
 def heading(name: str) -> str:
@@ -76,14 +78,25 @@ def number(value: Any) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 or value == int(value) else f"{value:.3g}"
 
 
-def _cell(row: Row, name: str) -> str:
-    value, margin = row.get(name), row.get(f"{name}_ci")
-    if value is None:
-        return "\N{EN DASH}"
-    if name.startswith("min_"):
-        return f"{value:g}"
-    shown = number(HEADINGS.get(value, value) if name == "measure" else value)
-    return shown if margin is None else f"{shown} ± {number(float(f'{margin:.2g}'))}"
+def _written(rows: Sequence[Row], name: str) -> list[str]:
+    """A column's cells, with the same decimals in all unless their sizes are far apart."""
+    values = [row.get(name) for row in rows]
+    sizes = [abs(value) for value in values if isinstance(value, float) and value]
+    aligned = any(size % 1 for size in sizes) and max(sizes) < 30 * min(sizes)
+    decimals = max(0, 2 - math.floor(math.log10(max(sizes)))) if aligned else 0
+
+    def digits(value: Any) -> str:
+        if name.startswith("min_"):
+            return f"{value:g}"
+        return f"{value:,.{decimals}f}" if aligned else number(value)
+
+    def cell(value: Any, margin: float | None) -> str:
+        if value is None:
+            return "\N{EN DASH}"
+        shown = heading(value) if name == "measure" else digits(value)
+        return shown if margin is None else f"{shown} ± {digits(margin)}"
+
+    return [cell(row.get(name), row.get(f"{name}_ci")) for row in rows]
 
 
 def _columns(rows: Sequence[Row], names: Sequence[str]) -> list[Row]:
