@@ -187,4 +187,4 @@ def _expect(given: object, kind: type, step: str) -> None:
 
 
 def _is_product(t_norm: str) -> bool:
-    return Settings.parse({"t_norm": t_norm}).t_norm == "product"
+    return Settings.parse({"t_norm": t_norm}).product

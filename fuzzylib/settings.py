@@ -235,6 +235,11 @@ class Settings(Model):
         return self._number(self.min_confidence)
 
     @property
+    def product(self) -> bool:
+        """Whether degrees meet by their product, and not by their minimum."""
+        return self.t_norm == "product"
+
+    @property
     def large_support(self) -> float:
         """The support at which the GA counts a term as large."""
         return self._number(self.learn_support or self.min_support)

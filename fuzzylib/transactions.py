@@ -66,6 +66,9 @@ class Transactions:
         items = items[np.ptp(self.quantiles(items, [0, 1]), axis=1) > 0]
         return items[np.argsort(-self.frequencies[items], kind="stable")[:count]]
 
+    def rows_of(self, item: int) -> np.ndarray:
+        return self.rows[self.starts[item] : self.starts[item + 1]]
+
     def values_of(self, item: int) -> np.ndarray:
         return self.values[self.starts[item] : self.starts[item + 1]]
 

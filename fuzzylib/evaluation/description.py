@@ -50,8 +50,7 @@ def describe(
 def resolution(data: Transactions, database: FuzzyDatabase, item: int) -> float:
     """The share of an item's variance that its kept terms explain."""
     values, u = data.values_of(item), np.zeros(len(data))
-    rows = data.rows[data.starts[item] : data.starts[item + 1]]
-    u[rows] = standardised(values, values, np.ones(len(values)), data.quantities)
+    u[data.rows_of(item)] = standardised(values, values, np.ones(len(values)), data.quantities)
     explained = 0.0
     for term in np.flatnonzero((database.terms.table["item"] == item) & (database.counts > 0)):
         own = slice(database.starts[term], database.starts[term + 1])

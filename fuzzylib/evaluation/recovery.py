@@ -21,8 +21,7 @@ def recovered(
     def standing_for(item: int, level: int) -> list[int]:
         least, greatest = truth.levels[item, level]
         values, planted = data.values_of(item), np.zeros(len(data))
-        rows = data.rows[data.starts[item] : data.starts[item + 1]]
-        planted[rows] = (least <= values) & (values <= greatest)
+        planted[data.rows_of(item)] = (least <= values) & (values <= greatest)
         own = np.flatnonzero(database.terms.table["item"] == item).tolist()
         return [term for term in own if _jaccard(database.column(term), planted) >= LIKENESS]
 

@@ -57,7 +57,7 @@ class Itemsets:
     @cached_property
     def frequent(self) -> list[np.ndarray]:
         """For each level, which itemsets reach the threshold, with every member on its own."""
-        reach = [support >= self.settings.support * SLACK for support in self.supports]
+        reach = [reaches(support, self.settings) for support in self.supports]
         pairs = zip(reach, self.lattice.levels, strict=True)
         return [own & reach[0][level.members].all(axis=1) for own, level in pairs]
 
@@ -87,6 +87,11 @@ class Itemsets:
         frequent = self.frequent[-1]
         items = self.database.terms.table["item"][self.lattice.terms[last.members[frequent, -1]]]
         return bool(((np.diff(last.parents[frequent]) == 0) & (np.diff(items) != 0)).any())
+
+
+def reaches(supports: np.ndarray, settings: Settings) -> np.ndarray:
+    """Which supports are at least the minimum."""
+    return supports >= settings.support * SLACK
 
 
 def itemset_weights(intervals: np.ndarray, members: np.ndarray) -> np.ndarray:
@@ -136,10 +141,10 @@ def mine(
 def _query(
     database: FuzzyDatabase, settings: Settings, importance: np.ndarray, threads: int
 ) -> Query:
-    items, product = database.terms.table["item"], settings.t_norm == "product"
+    items = database.terms.table["item"]
     before, after = roles(database.terms, settings)
     supports = term_supports(database, importance)
-    terms = np.flatnonzero((supports >= settings.support * SLACK) & (before | after))
+    terms = np.flatnonzero(reaches(supports, settings) & (before | after))
     terms = terms[np.lexsort((supports[terms], database.counts[terms]))]
 
     # Weighted support can grow with an itemset, so it cannot prune. But no itemset outweighs
@@ -152,7 +157,14 @@ def _query(
     groups = np.where(before[terms], items[terms], -1)
     max_length = settings.max_length or len(terms)
     return Query(
-        database, terms, groups, min_count, max_length, product, settings.max_itemsets, threads
+        database,
+        terms,
+        groups,
+        min_count,
+        max_length,
+        settings.product,
+        settings.max_itemsets,
+        threads,
     )
 
 

@@ -29,7 +29,7 @@ def is_spmf(text: str) -> bool:
 
 
 def read_arff(text: str, origin: str) -> Sheet:
-    """SciPy's reader refuses KEEL's ranges, string attributes and text that is not ASCII."""
+    """SciPy's reader refuses KEEL's @inputs, string attributes and text that is not ASCII."""
     lines = _content(text, "%")
     top = next((at for at, (_, line) in enumerate(lines) if line.lower() == "@data"), None)
     if top is None:

@@ -8,7 +8,7 @@ import numpy as np
 from fuzzylib.errors import LimitError
 from fuzzylib.mining.itemsets import SLACK, Itemsets
 from fuzzylib.mining.lattice import Level
-from fuzzylib.rules.measures import Supports, measure
+from fuzzylib.rules.measures import measure
 from fuzzylib.rules.ruleset import Rules, padded
 from fuzzylib.rules.selection import select
 
@@ -42,12 +42,11 @@ def generate(itemsets: Itemsets) -> Rules:
 
     consequent = np.concatenate(consequents)
     support, confidence, redundant, before, both = map(np.concatenate, zip(*columns, strict=True))
-    plain = np.array([before, database.counts[consequent], both]) / database.full_count
     measures = {
         # A value within rounding of its threshold is on it, and is reported so.
         "support": np.maximum(support, settings.support),
         "confidence": np.maximum(confidence, settings.confidence),
-        **measure(Supports(plain[0], plain[1], plain[2], len(database))),
+        **measure(database, before, consequent, both),
         "redundant": redundant.astype(bool),
     }
     return Rules(database.terms, padded(antecedents), consequent, measures)
@@ -85,5 +84,5 @@ def _rounding(itemsets: Itemsets, level: Level) -> np.ndarray:
     """
     database, members = itemsets.database, itemsets.lattice.terms[level.members]
     rows = np.minimum(database.partial[members].sum(1), np.diff(database.starts)[members].min(1))
-    units = rows * (2 * level.size if itemsets.settings.t_norm == "product" else 1)
+    units = rows * (2 * level.size if itemsets.settings.product else 1)
     return level.counts / np.maximum(level.counts - units, level.counts / 2)

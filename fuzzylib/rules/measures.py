@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fuzzylib.database import FuzzyDatabase
+
 
 class Supports(NamedTuple):
     """The supports of X, of Y and of both, in a database of so many transactions."""
@@ -58,7 +60,14 @@ MEASURES: dict[str, Callable[[Supports], np.ndarray]] = {
 }
 
 
-def measure(supports: Supports) -> dict[str, np.ndarray]:
-    """Every measure. On new data, one that divides by a support of 0 is NaN."""
+def measure(
+    database: FuzzyDatabase, before: np.ndarray, consequents: np.ndarray, both: np.ndarray
+) -> dict[str, np.ndarray]:
+    """Every measure, from the counts of the antecedents and of the whole rules.
+
+    On new data, one that divides by a support of 0 is NaN.
+    """
+    plain = np.array([before, database.counts[consequents], both]) / database.full_count
+    supports = Supports(plain[0], plain[1], plain[2], len(database))
     with np.errstate(divide="ignore", invalid="ignore"):
         return {name: formula(supports) for name, formula in MEASURES.items()}

@@ -6,7 +6,7 @@ import numpy as np
 
 from fuzzylib.database import FuzzyDatabase
 from fuzzylib.mining.counting import count_rules
-from fuzzylib.rules.measures import Supports, measure
+from fuzzylib.rules.measures import measure
 from fuzzylib.rules.ruleset import Rules
 
 
@@ -15,8 +15,7 @@ def score(rules: Rules, database: FuzzyDatabase, product: bool, threads: int = 1
     before, both = count_rules(
         database, rules.antecedents, rules.consequents, product, product, threads
     )
-    plain = np.array([before, database.counts[rules.consequents], both]) / database.full_count
-    return replace(rules, measures=measure(Supports(plain[0], plain[1], plain[2], len(database))))
+    return replace(rules, measures=measure(database, before, rules.consequents, both))
 
 
 def antecedent_degrees(

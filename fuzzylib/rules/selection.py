@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fuzzylib.mining.itemsets import SLACK, Itemsets, term_supports
+from fuzzylib.mining.itemsets import Itemsets, reaches, term_supports
 from fuzzylib.rules.ruleset import Rules
 from fuzzylib.rules.significance import p_values
 
@@ -15,13 +15,9 @@ def select(rules: Rules, itemsets: Itemsets, threads: int) -> Rules:
 
     def tested(rules: Rules) -> Rules:
         supports = term_supports(itemsets.database, itemsets.importance)
-        large, product = (
-            int((supports >= settings.support * SLACK).sum()),
-            settings.t_norm == "product",
-        )
-        return rules.with_measures(
-            p_value=p_values(rules, itemsets.database, large, product, threads)
-        )
+        large = int(reaches(supports, settings).sum())
+        found = p_values(rules, itemsets.database, large, settings.product, threads)
+        return rules.with_measures(p_value=found)
 
     if wanted.min_lift is not None:
         rules = rules[rules.measures["lift"] >= wanted.min_lift * (1 - 10.0**-_DIGITS)]

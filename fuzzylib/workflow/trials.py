@@ -82,5 +82,4 @@ class _Shared:
             return result
         # A single row cannot be split, and then there is nothing to judge.
         leading = rules.leading(trial.split[1] if len(self.parts[1]) else 0)
-        product = point.settings.t_norm == "product"
-        return replace(result, held_out=judge(leading, self.parts[1], product))
+        return replace(result, held_out=judge(leading, self.parts[1], point.settings.product))
