@@ -9,8 +9,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import fuzzylib as fz
-from fuzzylib.findings.candidates import Fit, ease
+from fuzzylib.findings.candidates import candidates, ease
 from fuzzylib.findings.conditions import conditions
+from fuzzylib.findings.fit import Fit
 from fuzzylib.findings.search import Search
 from fuzzylib.findings.space import Goal, Space
 from fuzzylib.findings.vetting import Finding, Vetting
@@ -84,19 +85,20 @@ def test_candidates_have_their_naive_gains(seed, baskets, item):
     space, described = space_and_conditions(frame, baskets)
     first = int(np.flatnonzero(space.items != item)[0])
     gains = naive.gains(frame, described, f"c{item}", [(described[first],)], baskets)
-    candidates = Fit(space, Goal(item), ((first,),)).candidates(frozenset([item]), 2)
-    assert len(candidates) > 5
-    for candidate in candidates:
+    found = candidates(Fit(space, Goal(item), ((first,),)), frozenset([item]), 2)
+    assume(len(found) > 5)  # In baskets only a rise counts, which can leave few.
+    for candidate in found:
         expected = gains[tuple(described[c] for c in candidate.antecedent)]
         assert candidate.gain == pytest.approx(expected, rel=1e-3, abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_search_equals_trying_everything_at_each_step(seed, monkeypatch):
-    def untested(_, fit, candidates):
-        return next((Finding(fit.goal, c.antecedent, -1, *c[:2], 0) for c in candidates), None)
+    def untested(_, fit, candidate):
+        return Finding(fit.goal, candidate.antecedent, -1, *candidate[:2], 0)
 
-    monkeypatch.setattr(Vetting, "first_sound", untested)
+    monkeypatch.setattr(Vetting, "shortlist", lambda _, fit, everything: everything)
+    monkeypatch.setattr(Vetting, "examine", untested)
     frame = small_data(seed, baskets=False, items=4)
     space, described = space_and_conditions(frame, baskets=False)
     found = Search(space, [Goal(item) for item in range(4)], 2).greedy(3)

@@ -1,6 +1,8 @@
 """`FuzzyDatabase`: the degree of every term in every transaction."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -48,9 +50,13 @@ class FuzzyDatabase:
     def column(self, term: int) -> np.ndarray:
         """A term's degree in each transaction, from 0 to 1."""
         own = slice(self.starts[term], self.starts[term + 1])
-        column = np.zeros(len(self))
-        column[self.rows[own]] = self.degrees[own] / ONE
-        return column
+        return _scattered(self.rows[own], self.degrees[own], len(self))
+
+    def joint(self, terms: Iterable[int], *, product: bool = False) -> np.ndarray:
+        """How far some terms hold together in each transaction. Padding of -1 is passed over, and
+        no terms at all hold fully."""
+        columns = [self.column(term) for term in terms if term >= 0] or [np.ones(len(self))]
+        return reduce(np.multiply if product else np.minimum, columns)
 
 
 def fuzzify(data: Transactions, terms: Terms) -> FuzzyDatabase:
@@ -96,6 +102,14 @@ def _aligned(data: Transactions, terms: Terms) -> np.ndarray:
     for corner in ("left", "peak", "right"):
         table[corner][nominal] = spikes
     return table
+
+
+@kernel
+def _scattered(rows: np.ndarray, degrees: np.ndarray, size: int) -> np.ndarray:
+    column = np.zeros(size)
+    for entry, row in enumerate(rows):
+        column[row] = degrees[entry] / ONE
+    return column
 
 
 @kernel_step

@@ -1,7 +1,7 @@
 """What rules are asked to predict, and what is known of it without them."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -19,8 +19,10 @@ def goods(data: Transactions) -> np.ndarray:
 
 def basket_sizes(data: Transactions) -> np.ndarray:
     """The number of goods in each transaction, which for a table is 0."""
-    rows = data.rows[np.repeat(goods(data), data.frequencies)] if data.categories else data.rows
-    return np.bincount(rows if data.quantities else rows[:0], minlength=len(data))
+    sizes = data.lengths * data.quantities
+    for item in data.categories if data.quantities else ():
+        sizes[data.rows_of(item)] -= 1
+    return sizes
 
 
 def size_classes(data: Transactions) -> np.ndarray:
@@ -30,33 +32,55 @@ def size_classes(data: Transactions) -> np.ndarray:
     return np.unique(of_size, return_inverse=True)[1][sizes]
 
 
+class Hats(NamedTuple):
+    """Where each row lies between two knots: the `lower` one, and the `share` of the next."""
+
+    lower: np.ndarray
+    share: np.ndarray
+
+
 @dataclass(frozen=True)
 class Background:
-    """What is known without rules: the mean and, in baskets, a broken line in log(size)."""
+    """What is known without rules: the mean and, in baskets, a broken line in log(size).
+
+    `mixing` has a row for each knot and one to spare, and turns hats into the `basis`.
+    """
 
     knots: np.ndarray
     mixing: np.ndarray
 
     @classmethod
     def fit(cls, training: Transactions) -> Self:
-        logs = _log_sizes(training)
-        knots = np.unique(np.linspace(logs.min(), logs.max(), _KNOTS))
-        hats = _hats(logs, knots)
-        squares, directions = np.linalg.eigh(hats.T @ hats)
-        spanned = squares > 1e-9 * squares.max()
-        return cls(knots, directions[:, spanned] / np.sqrt(squares[spanned]))
+        counts = np.bincount(basket_sizes(training))
+        logs = _logs(np.flatnonzero(counts))
+        knots = np.unique(np.linspace(logs[0], logs[-1], _KNOTS))
+        hats = _mixed(_hats(logs, knots), np.eye(len(knots) + 1))
+        spreads, directions = np.linalg.eigh(hats.T * counts[counts > 0] @ hats)
+        spanned = spreads > 1e-9 * spreads.max()
+        return cls(knots, directions[:, spanned] / np.sqrt(spreads[spanned]))
+
+    def hats(self, data: Transactions) -> Hats:
+        return _hats(_logs(basket_sizes(data)), self.knots)
 
     def basis(self, data: Transactions) -> np.ndarray:
         """Rows by columns that span what is known. On the training rows they are orthonormal."""
-        return _hats(_log_sizes(data), self.knots) @ self.mixing
+        sizes = basket_sizes(data)
+        hats = _hats(_logs(np.arange(sizes.max(initial=0) + 1)), self.knots)
+        return _mixed(hats, self.mixing).take(sizes, axis=0)
 
 
-def _log_sizes(data: Transactions) -> np.ndarray:
-    return np.log(np.maximum(basket_sizes(data), 0.5))
+def _logs(sizes: np.ndarray) -> np.ndarray:
+    return np.log(np.maximum(sizes, 0.5))
 
 
-def _hats(logs: np.ndarray, knots: np.ndarray) -> np.ndarray:
-    return np.column_stack([np.interp(logs, knots, unit) for unit in np.eye(len(knots))])
+def _hats(logs: np.ndarray, knots: np.ndarray) -> Hats:
+    share, lower = np.modf(np.interp(logs, knots, np.arange(len(knots))))
+    return Hats(lower.astype(np.uint32), share)
+
+
+def _mixed(hats: Hats, mixing: np.ndarray) -> np.ndarray:
+    share = hats.share[:, None]
+    return (1 - share) * mixing[hats.lower] + share * mixing[hats.lower + 1]
 
 
 @dataclass(frozen=True)
@@ -83,8 +107,9 @@ class Targets:
             widths[item], variances[item] = len(names), (shares * (1 - shares)).sum()
         if not training.quantities:
             variances[training.frequencies == 0] = 0
-            for item in training.numeric_items():
-                bounds[item] = training.quantiles(np.array([item]), [0.01, 0.99])[0]
+            numeric = training.numeric_items()
+            bounds[numeric] = training.quantiles(numeric, [0.01, 0.99])
+            for item in numeric:
                 clipped = np.clip(training.values_of(item), *bounds[item])
                 centres[item] = clipped.mean()
                 varies = bounds[item, 0] < bounds[item, 1]
@@ -108,4 +133,18 @@ class Targets:
             else:
                 centred = np.clip(raw, *self.bounds[item]) - self.centres[item]
                 values[own] = centred * self.scales[item]
-        return sparse.csc_array((values, data.rows, starts), shape=(len(data), self.firsts[-1]))
+        rows = data.rows.astype(np.int32)
+        starts = starts.astype(np.int32 if starts[-1] < 2**31 else np.int64)
+        return sparse.csc_array((values, rows, starts), shape=(len(data), self.firsts[-1]))
+
+
+def column_sums(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """The sum of each run of `values`, which may be empty."""
+    filled, sums = np.diff(starts) > 0, np.zeros(len(starts) - 1)
+    sums[filled] = np.add.reduceat(values, starts[:-1][filled])
+    return sums
+
+
+def squares(matrix: sparse.csc_array) -> np.ndarray:
+    """Each column's sum of squares. SciPy's own way would first sort every column's rows."""
+    return column_sums(matrix.data**2, matrix.indptr)

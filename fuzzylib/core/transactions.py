@@ -1,10 +1,12 @@
 """`Transactions`: quantitative data, stored sparsely by item."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
+from fuzzylib.common.compiled import kernel
 from fuzzylib.common.names import fold, positions
 from fuzzylib.common.notebook import SHOWN, html_table
 
@@ -62,14 +64,21 @@ class Transactions:
         columns |= zip(("least", "median", "greatest"), spread.T, strict=True)
         return html_table(self, columns, total=len(self.items))
 
-    @property
+    @cached_property
     def frequencies(self) -> np.ndarray:
         """The number of transactions that hold each item."""
         return np.diff(self.starts)
 
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """The number of items that each transaction holds."""
+        return _occurrences(self.rows, len(self))
+
     def numeric_items(self) -> np.ndarray:
         """The items that have values to make terms from."""
-        return np.setdiff1d(np.flatnonzero(self.frequencies), list(self.categories))
+        is_numeric = self.frequencies > 0
+        is_numeric[list(self.categories)] = False
+        return np.flatnonzero(is_numeric)
 
     def commonest_items(self, count: int) -> np.ndarray:
         """The most frequent numeric items that have at least two different values."""
@@ -123,15 +132,9 @@ class Transactions:
 
     def select(self, chosen: np.ndarray) -> Self:
         """The transactions where the mask `chosen` is true, with the same list of items."""
-        kept = np.flatnonzero(chosen[self.rows])
-        renumbered = (np.cumsum(chosen) - 1).astype(np.uint32)
-        return replace(
-            self,
-            ids=self.ids[chosen],
-            starts=np.searchsorted(kept, self.starts),
-            rows=renumbered[self.rows[kept]],
-            values=self.values[kept],
-        )
+        size = int(self.lengths[chosen].sum())
+        starts, rows, values = _selected(self.starts, self.rows, self.values, chosen, size)
+        return replace(self, ids=self.ids[chosen], starts=starts, rows=rows, values=values)
 
     def sample(self, size: float | None, seed: int) -> Self:
         """A random fraction (up to 1) or number of transactions. Larger samples hold smaller."""
@@ -145,9 +148,11 @@ class Transactions:
         order of the rows."""
         if len(self) <= count:
             return self
-        keys, chosen = np.zeros(len(self)), np.zeros(len(self), bool)
-        for item, weight in enumerate(np.random.default_rng(0).random(len(self.items))):
-            keys[self.rows_of(item)] += weight * (self.values_of(item) + 1)
+        weights, chosen = (
+            np.random.default_rng(0).random(len(self.items)),
+            np.zeros(len(self), bool),
+        )
+        keys = _weighted_sums(self.starts, self.rows, self.values, weights, len(self))
         chosen[np.argsort(keys)[np.linspace(0, len(self) - 1, count).astype(int)]] = True
         return self.select(chosen)
 
@@ -162,3 +167,44 @@ class Transactions:
         places = np.random.default_rng([seed, 1]).permutation(len(self))
         held_out = (places % folds == fold) & (len(self) > 1)
         return self.select(~held_out), self.select(held_out)
+
+
+@kernel
+def _occurrences(rows: np.ndarray, size: int) -> np.ndarray:
+    """As `np.bincount`, which would first copy the rows to 64 bits."""
+    counts = np.zeros(size, np.int32)
+    for row in rows:
+        counts[row] += 1
+    return counts
+
+
+@kernel
+def _selected(
+    starts: np.ndarray, rows: np.ndarray, values: np.ndarray, chosen: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The `size` entries of the chosen rows, which are numbered anew."""
+    numbers, count = np.empty(len(chosen), np.int32), 0
+    for row in range(len(chosen)):
+        numbers[row] = count if chosen[row] else -1
+        count += chosen[row]
+    new_starts, at = np.zeros(len(starts), np.int64), 0
+    new_rows, new_values = np.empty(size + 1, np.uint32), np.empty(size + 1)
+    for item in range(len(starts) - 1):
+        for entry in range(starts[item], starts[item + 1]):
+            number = numbers[rows[entry]]
+            new_rows[at], new_values[at] = number, values[entry]
+            at += number >= 0
+        new_starts[item + 1] = at
+    return new_starts, new_rows[:size], new_values[:size]
+
+
+@kernel
+def _weighted_sums(
+    starts: np.ndarray, rows: np.ndarray, values: np.ndarray, weights: np.ndarray, size: int
+) -> np.ndarray:
+    """For each row, the sum over its items of the weight times one more than the value."""
+    sums = np.zeros(size)
+    for item, weight in enumerate(weights):
+        for entry in range(starts[item], starts[item + 1]):
+            sums[rows[entry]] += weight * (values[entry] + 1)
+    return sums

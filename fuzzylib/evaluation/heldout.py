@@ -5,7 +5,7 @@ import numpy as np
 from fuzzylib.core.database import fuzzify
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.evaluation.results import HeldOut
-from fuzzylib.rules.reuse import antecedent_degrees, score
+from fuzzylib.rules.reuse import score
 from fuzzylib.rules.ruleset import Rules
 
 
@@ -15,7 +15,7 @@ def judge(rules: Rules, held_out: Transactions, *, product: bool) -> HeldOut:
     scores = score(rules, database, product=product).measures
     covered, coverage = np.zeros(len(database), bool), []
     for antecedent in rules.antecedents:
-        covered |= antecedent_degrees(database, antecedent, product=product) > 0
+        covered |= database.joint(antecedent, product=product) > 0
         coverage.append(covered.mean())
     items = rules.terms.table["item"]
     shapes = [

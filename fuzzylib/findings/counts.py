@@ -1,11 +1,12 @@
 """Whole counts of the ranges as they are printed, which a filter on the user's file repeats."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import rel_entr
 
+from fuzzylib.common.compiled import kernel
 from fuzzylib.common.names import fold, positions
 from fuzzylib.core.terms import CATEGORY, Terms
 from fuzzylib.core.transactions import Transactions
@@ -31,10 +32,12 @@ class Counts(NamedTuple):
         """The log-likelihood ratio of the four cells against chance, or 0 with no more hits."""
         if self.confidence <= self.chance:
             return 0.0
-        margins = np.array([0, self.matches, self.total, self.rows - self.matches - self.total])
-        signs = np.array([1, -1, -1, 1])
-        seen, usual = (margins + signs * hits for hits in (self.hits, self.matches * self.chance))
-        return float(rel_entr(seen, np.maximum(usual, 1e-9)).sum())
+        margins = 0, self.matches, self.total, self.rows - self.matches - self.total
+        cells = (
+            (margin + sign * self.hits, max(margin + sign * self.matches * self.chance, 1e-9))
+            for margin, sign in zip(margins, (1, -1, -1, 1), strict=True)
+        )
+        return sum(seen * math.log(seen / usual) for seen, usual in cells if seen)
 
 
 class Filter:
@@ -78,24 +81,46 @@ class Filter:
         return self._rows[condition]
 
     def mask(self, antecedent: Iterable[int]) -> np.ndarray:
-        met, count = np.zeros(len(self.data), np.int8), 0
+        matching = np.ones(len(self.data), bool)
         for condition in antecedent:
-            met[self.rows(condition)] += 1
-            count += 1
-        return met == count
+            matching = _narrowed(matching, self.rows(condition))
+        return matching
 
     def counts(self, matching: np.ndarray, consequents: Iterable[int]) -> list[Counts]:
         """For the transactions in the mask `matching`, with each of the consequents."""
-        matches = np.bincount(self.classes[matching], minlength=len(self._sizes))
-        count = int(matches.sum())
-        shares = matches / np.maximum(self._sizes * count, 1)
+        matches, shares = _by_size(matching, self.classes, self._sizes)
         return [
-            Counts(
-                count,
-                int(matching[own].sum()),
-                shares[self.classes[own]].sum(),
-                len(matching),
-                len(own),
-            )
+            Counts(matches, *_hits(own, matching, self.classes, shares), len(matching), len(own))
             for own in map(self.rows, consequents)
         ]
+
+
+@kernel
+def _narrowed(matching: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    narrowed = np.zeros(len(matching), np.bool_)
+    for row in rows:
+        narrowed[row] = matching[row]
+    return narrowed
+
+
+@kernel
+def _by_size(
+    matching: np.ndarray, classes: np.ndarray, sizes: np.ndarray
+) -> tuple[int, np.ndarray]:
+    """The number of matches, and what one transaction of each class adds to their chance."""
+    matches = np.zeros(len(sizes), np.int64)
+    for row, own in enumerate(classes):
+        matches[own] += matching[row]
+    return matches.sum(), matches / np.maximum(sizes * matches.sum(), 1)
+
+
+@kernel
+def _hits(
+    rows: np.ndarray, matching: np.ndarray, classes: np.ndarray, shares: np.ndarray
+) -> tuple[int, float]:
+    """How many of a consequent's rows match, and the share of the matches that chance gives."""
+    hits, holding = 0, np.zeros(len(shares), np.int64)
+    for row in rows:
+        hits += matching[row]
+        holding[classes[row]] += 1
+    return hits, (holding * shares).sum()

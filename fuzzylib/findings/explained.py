@@ -7,10 +7,9 @@ question of any list, about the raw values.
 import numpy as np
 
 from fuzzylib.core.database import fuzzify
-from fuzzylib.core.targets import Background, Targets, goods
+from fuzzylib.core.targets import Background, Targets, goods, squares
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.findings.arrows import Arrows
-from fuzzylib.rules.reuse import antecedent_degrees
 from fuzzylib.rules.ruleset import Rules
 
 READ = 20
@@ -31,7 +30,7 @@ def explained(
     (past, future), (basis, later) = map(targets.matrix, parts), map(background.basis, parts)
     known = (past.T @ basis).T
     errors = (
-        future.power(2).sum(axis=0)
+        squares(future)
         - 2 * (known * (future.T @ later).T).sum(axis=0)
         + (known * (later.T @ later @ known)).sum(axis=0)
     )
@@ -45,9 +44,7 @@ def explained(
         if not counted[item]:
             continue
         x, new_x = (
-            np.column_stack(
-                [antecedent_degrees(db, rules.antecedents[r], product=product) for r in own]
-            )
+            np.column_stack([db.joint(rules.antecedents[r], product=product) for r in own])
             for db in databases
         )
         x, new_x, columns = (

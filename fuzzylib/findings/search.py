@@ -2,11 +2,11 @@
 
 import heapq
 from collections.abc import Sequence
-
-import numpy as np
+from typing import NamedTuple
 
 from fuzzylib.findings.arrows import Arrows
-from fuzzylib.findings.candidates import Fit
+from fuzzylib.findings.candidates import Candidate, candidates
+from fuzzylib.findings.fit import Fit
 from fuzzylib.findings.space import Antecedent, Goal, Space
 from fuzzylib.findings.vetting import Finding, Vetting
 
@@ -19,13 +19,23 @@ _PROMISE = 1.5
 _REVERSALS = 40
 
 
+class _Enquiry(NamedTuple):
+    """All that is known of the next finding of a goal: its candidates while certain items were
+    barred, and the outcome for each antecedent that has been tested."""
+
+    fit: Fit
+    shortlists: list[tuple[frozenset[int], list[Candidate]]]
+    verdicts: dict[Antecedent, Finding | None]
+
+
 class Search:
     """Remembers each goal's answers, so that a list under other arrows costs little more."""
 
     def __init__(self, space: Space, goals: list[Goal], longest: int) -> None:
         self.space, self.goals, self.longest = space, goals, longest
         self.vetting = Vetting(space, goals)
-        self._best: dict[tuple[Goal, Earlier], list[tuple[frozenset[int], Finding | None]]] = {}
+        self._usable_items = space.items[space.usable]
+        self._enquiries: dict[tuple[Goal, Earlier], _Enquiry] = {}
 
     def greedy(self, count: int, planned: Sequence[Arrow] = ()) -> list[Finding]:
         """The findings in the order of their choice. They keep to the `planned` directions."""
@@ -33,7 +43,7 @@ class Search:
         for tail, head in planned:
             arrows.add([tail], head)
         # Each goal waits in the queue under what it might gain. Work is done on it only when it
-        # comes first, and it then goes back under a closer figure.
+        # comes first, and it then goes back under a closer figure. So only leaders are tested.
         is_screened = len(self.goals) <= FEW_GOALS
         queue = [(-self.space.variance(g), at, is_screened) for at, g in enumerate(self.goals)]
         heapq.heapify(queue)
@@ -45,13 +55,15 @@ class Search:
                     heapq.heappush(queue, (max(hoped, -promise), at, True))
                 continue
             earlier = tuple(finding.antecedent for finding in found if finding.goal == goal)
-            best = self._next(goal, earlier, arrows.downstream(goal.item))
+            enquiry = self._enquiry(goal, earlier)
+            best = self._leader(enquiry, arrows.downstream(goal.item))
             if best is None:
                 continue
-            if queue and best.score < -queue[0][0]:
+            leads = not queue or best.score >= -queue[0][0]
+            if (finding := self._verdict(enquiry, best) if leads else None) is None:
                 heapq.heappush(queue, (-best.score, at, True))
                 continue
-            found.append(best)
+            found.append(finding)
             arrows.add(self.space.items[list(best.antecedent)].tolist(), goal.item)
             heapq.heappush(queue, (-self.space.variance(goal), at, True))
         return found
@@ -76,20 +88,33 @@ class Search:
         return planned
 
     def _promise(self, goal: Goal) -> float:
-        others = self.space.items[self.space.usable] != goal.item
-        return _PROMISE * np.max(Fit(self.space, goal, ()).single_gains, where=others, initial=0)
+        gains = Fit(self.space, goal, (), self.vetting.least_surprise).single_gains
+        gains[self._usable_items == goal.item] = 0
+        return _PROMISE * gains.max(initial=0)
 
-    def _next(self, goal: Goal, earlier: Earlier, barred: frozenset[int]) -> Finding | None:
-        """An answer from when fewer items were barred still stands, if it uses none of them."""
-        answers = self._best.setdefault((goal, earlier), [])
-        for fewer, best in answers:
-            used = () if best is None else self.space.items[list(best.antecedent)].tolist()
-            if fewer <= barred and barred.isdisjoint(used):
-                return best
-        fit = Fit(self.space, goal, earlier)
-        best = self.vetting.first_sound(fit, fit.candidates(barred, self.longest))
-        answers.append((barred, best))
-        return best
+    def _enquiry(self, goal: Goal, earlier: Earlier) -> _Enquiry:
+        if (goal, earlier) not in self._enquiries:
+            fit = Fit(self.space, goal, earlier, self.vetting.least_surprise)
+            self._enquiries[goal, earlier] = _Enquiry(fit, [], {})
+        return self._enquiries[goal, earlier]
+
+    def _leader(self, enquiry: _Enquiry, barred: frozenset[int]) -> Candidate | None:
+        """The best candidate that has not failed. One from when fewer items were barred still
+        stands, if it uses none of them."""
+        fit, shortlists, verdicts = enquiry
+        for fewer, shortlist in shortlists:
+            if fewer <= barred:
+                best = next((c for c in shortlist if verdicts.get(c.antecedent, True)), None)
+                if not best or barred.isdisjoint(self.space.items[list(best.antecedent)].tolist()):
+                    return best
+        shortlist = self.vetting.shortlist(fit, candidates(fit, barred, self.longest))
+        shortlists.append((barred, shortlist))
+        return self._leader(enquiry, barred)
+
+    def _verdict(self, enquiry: _Enquiry, candidate: Candidate) -> Finding | None:
+        if candidate.antecedent not in enquiry.verdicts:
+            enquiry.verdicts[candidate.antecedent] = self.vetting.examine(enquiry.fit, candidate)
+        return enquiry.verdicts[candidate.antecedent]
 
 
 def _total(found: list[Finding]) -> float:

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzylib.common.compiled import kernel, summing_step
+from fuzzylib.common.compiled import kernel, kernel_step, summing_step
+from fuzzylib.core.projection import take_out, weighted_product
 
-_LEVELS = 17
-"""Within a stratum, each value is shared between the nearest two of so many even levels. That
-keeps its mean and can only widen the tail."""
+_LEVELS, _FACTOR_LEVELS = 17, 257
+"""Within a stratum, each value is shared between the nearest two of so many even levels, and so is
+each factor. That keeps their means and can only widen the tail."""
 STEP, STRATUM, TIMES = range(3)
 
 
@@ -27,37 +28,81 @@ class Setting(NamedTuple):
 
 def log_p_value(shuffled: np.ndarray, other: np.ndarray, setting: Setting) -> float:
     """The logarithm of the chance that shuffling gives so positive a relation between the two."""
-    rows = np.flatnonzero(setting.weights > 0)
-    if len(rows) < 2 + len(setting.known):
-        return 0.0
-    weights, strata = setting.weights[rows], setting.strata[rows]
-    columns = np.array([column[rows] for column in (shuffled, other, *setting.known)], float)
-    totals = np.maximum(np.bincount(strata, weights), 1e-300)
-    for column in columns:
-        column -= (np.bincount(strata, weights * column) / totals)[strata]
-    pair, known = columns[:2], columns[2:]
-    if len(known):
-        weighted = known * weights
-        pair = pair - pair @ weighted.T @ np.linalg.pinv(weighted @ known.T, 1e-10) @ known
-    if (np.abs(pair).max(axis=1) < 1e-6).any():
-        return 0.0
-    sizes = np.bincount(strata)
-    # Every mean and slope that was fitted has used up one row's worth of the variance.
-    widening = sizes / np.maximum(sizes - 1, 1) * len(rows) / (len(rows) - len(known))
-    factors = weights * pair[1]
-    return _log_tail(pair[0], factors * np.sqrt(widening)[strata], strata, factors @ pair[0])
+    columns = np.array([*setting.known, shuffled, other], float)
+    return _log_p_value(columns, setting.weights, setting.strata)
 
 
 @kernel
-def _log_tail(values: np.ndarray, factors: np.ndarray, strata: np.ndarray, seen: float) -> float:
+def _log_p_value(columns: np.ndarray, weights: np.ndarray, strata: np.ndarray) -> float:
+    """The last two columns are the variables, and any before them are known."""
+    rows, known = np.flatnonzero(weights), len(columns) - 2
+    if len(rows) < len(columns):
+        return 0.0
+    weights, strata = weights[rows], strata[rows].astype(np.uint32)
+    sizes, totals = np.zeros(strata.max() + 1), np.zeros(strata.max() + 1)
+    for row, stratum in enumerate(strata):
+        sizes[stratum] += 1
+        totals[stratum] += weights[row]
+    left = np.empty((len(columns), len(rows)))
+    for column in range(len(columns)):
+        _centre(columns[column], rows, weights, strata, totals, left[column])
+    take_out(left, known, weights)
+    values, other = left[known], left[known + 1]
+    if not _exceeds(values, 1e-6) or not _exceeds(other, 1e-6):
+        return 0.0
+    # Every mean and slope that was fitted has used up one row's worth of the variance.
+    for stratum, size in enumerate(sizes):
+        totals[stratum] = np.sqrt(size / max(size - 1, 1) * len(rows) / (len(rows) - known))
+    seen = weighted_product(values, other, weights)
+    for row, stratum in enumerate(strata):
+        other[row] *= weights[row] * totals[stratum]
+    return _log_tail(values, other, strata, sizes, seen)
+
+
+@kernel
+def _centre(
+    column: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    strata: np.ndarray,
+    totals: np.ndarray,
+    centred: np.ndarray,
+) -> None:
+    """Write the column's `rows` into `centred`, less the weighted mean of each one's stratum."""
+    means = np.zeros(len(totals))
+    for at, stratum in enumerate(strata):
+        centred[at] = column[np.uint64(rows[at])]
+        means[stratum] += weights[at] * centred[at]
+    for stratum, total in enumerate(totals):
+        means[stratum] /= max(total, 1e-300)
+    for at, stratum in enumerate(strata):
+        centred[at] -= means[stratum]
+
+
+@kernel_step
+def _exceeds(values: np.ndarray, limit: float) -> bool:
+    at = 0
+    while at < len(values) and abs(values[at]) < limit:
+        at += 1
+    return at < len(values)
+
+
+@kernel
+def _log_tail(
+    values: np.ndarray, factors: np.ndarray, strata: np.ndarray, sizes: np.ndarray, seen: float
+) -> float:
     """Of the sum of each factor times a value drawn from its stratum, reaching `seen`."""
-    shares, steps, starts = _levels(values, factors, strata)
-    target, rows = seen - starts, _alike_together(steps, strata)
+    shares, least, spacings = _levels(values, strata, len(sizes), np.int64(_LEVELS))
+    target = seen
+    for row, stratum in enumerate(strata):
+        target -= factors[row] * least[stratum]
+    for stratum, size in enumerate(sizes):
+        shares[stratum] /= max(size, 1)
+    rows, longest = _steps(factors, strata, spacings)
     _, mean, variance, _ = _cumulants(shares, rows, 0.0)
     if target <= mean or variance <= 0:
         return 0.0
     # Chernoff's bound holds at every tilt. Newton's steps, kept in a bracket, find the best.
-    longest = np.abs(steps).max() * (_LEVELS - 1)
     low, high, best, sharpening = 0.0, 200 / longest, 0.0, 1.0
     tilt = min((target - mean) / variance, 4 / longest)
     for _ in range(30):
@@ -76,43 +121,45 @@ def _log_tail(values: np.ndarray, factors: np.ndarray, strata: np.ndarray, seen:
 
 @kernel
 def _levels(
-    values: np.ndarray, factors: np.ndarray, strata: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, float]:
-    """Each stratum's share of values at each level, what a level adds to the sum in each row, and
-    the sum if every value were at the lowest level."""
-    count = strata.max() + 1
-    least, most, sizes = np.full(count, np.inf), np.full(count, -np.inf), np.zeros(count)
+    values: np.ndarray, strata: np.ndarray, count: int, levels: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each of `count` strata: its number of values at each level, its lowest level, and the
+    spacing of its levels."""
+    least, most = np.full(count, np.inf), np.full(count, -np.inf)
     for row, stratum in enumerate(strata):
-        least[stratum] = min(least[stratum], values[row])
-        most[stratum] = max(most[stratum], values[row])
-        sizes[stratum] += 1
-    shares, steps, starts = np.zeros((count, _LEVELS)), np.empty(len(values)), 0.0
+        if values[row] < least[stratum]:
+            least[stratum] = values[row]
+        if values[row] > most[stratum]:
+            most[stratum] = values[row]
+    numbers, spacings, scales = np.zeros((count, levels)), np.zeros(count), np.zeros(count)
+    for stratum in range(count):
+        if most[stratum] > least[stratum]:
+            spacings[stratum] = (most[stratum] - least[stratum]) / (levels - 1)
+            scales[stratum] = 1 / spacings[stratum]
     for row, stratum in enumerate(strata):
-        spacing = (most[stratum] - least[stratum]) / (_LEVELS - 1)
-        place = (values[row] - least[stratum]) / spacing if spacing > 0 else 0.0
-        below = min(int(place), _LEVELS - 2)
-        shares[stratum, below] += max(below + 1 - place, 0) / sizes[stratum]
-        shares[stratum, below + 1] += (place - below) / sizes[stratum]
-        steps[row] = factors[row] * spacing
-        starts += factors[row] * least[stratum]
-    return shares, steps, starts
+        place = (values[row] - least[stratum]) * scales[stratum]
+        below = min(int(place), levels - 2)
+        numbers[stratum, np.uint64(below)] += max(below + 1 - place, 0.0)
+        numbers[stratum, np.uint64(below + 1)] += place - below
+    return numbers, least, spacings
 
 
 @kernel
-def _alike_together(steps: np.ndarray, strata: np.ndarray) -> np.ndarray:
-    """Rows of a step, its stratum and how often it comes. In baskets, most steps of a stratum have
-    one of two values, so each stratum remembers its two commonest so far."""
-    rows, size = np.zeros((len(steps) + 1, 3)), 1
-    rows[0, STEP], remembered = np.nan, np.zeros((strata.max() + 1, 2), np.int64)
-    for row, stratum in enumerate(strata):
-        one, other = remembered[stratum, 0], remembered[stratum, 1]
-        at = one if rows[one, STEP] == steps[row] else other
-        if rows[at, STEP] != steps[row]:
-            at, size = size, size + 1
-            remembered[stratum, int(rows[other, TIMES] < rows[one, TIMES])] = at
-            rows[at, STEP], rows[at, STRATUM] = steps[row], stratum
-        rows[at, TIMES] += 1
-    return rows[1:size]
+def _steps(
+    factors: np.ndarray, strata: np.ndarray, spacings: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """Rows of a step, its stratum and how often it comes, where a step is what one level of a value
+    adds to the sum. Also the most by which one row can move the sum."""
+    numbers, least, apart = _levels(factors, strata, len(spacings), np.int64(_FACTOR_LEVELS))
+    rows, size, longest = np.empty((min(numbers.size, 2 * len(factors)), 3)), 0, 0.0
+    for stratum, spacing in enumerate(spacings):
+        for level in range(_FACTOR_LEVELS):
+            if numbers[stratum, level] > 0:
+                step = (least[stratum] + level * apart[stratum]) * spacing
+                rows[size, STEP], rows[size, STRATUM] = step, stratum
+                rows[size, TIMES] = numbers[stratum, level]
+                size, longest = size + 1, max(longest, abs(step))
+    return rows[:size], longest * (_LEVELS - 1)
 
 
 @summing_step

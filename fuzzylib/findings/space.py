@@ -1,18 +1,18 @@
 """`Space`: the conditions, the goals, and the sums from which any antecedent's gain follows."""
 
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from fuzzylib.common.compiled import kernel
 from fuzzylib.core.database import fuzzify
-from fuzzylib.core.membership import ONE
-from fuzzylib.core.targets import Background, Targets, goods, size_classes
+from fuzzylib.core.targets import Background, Targets, column_sums, goods, size_classes, squares
 from fuzzylib.core.terms import CATEGORY, Terms
 from fuzzylib.core.transactions import Transactions
+from fuzzylib.findings import sums
 from fuzzylib.findings.conditions import is_any
-from fuzzylib.mining.sparse import Entries, tally, transpose
+from fuzzylib.findings.sums import POOL, Columns, Sums
+from fuzzylib.mining.sparse import transpose
 
 Antecedent = tuple[int, ...]
 """Indexes of conditions, in rising order."""
@@ -22,8 +22,7 @@ _MOST_CATEGORIES = 32
 """Of a nominal item, only the commonest categories are predicted."""
 
 
-@dataclass(frozen=True)
-class Goal:
+class Goal(NamedTuple):
     """Something to explain: an item or, if the user named one of its conditions, that alone."""
 
     item: int
@@ -44,78 +43,83 @@ class Space:
         self.can_hold = (np.diff(db.starts) >= LEAST_ROWS) & ~db.tautologies
         self.usable = np.flatnonzero(allowed & self.can_hold)
         self._entries, self._paths = transpose(db.starts, db.rows, db.degrees, self.usable, len(db))
+        background = Background.fit(data)
+        self.basis, self.hats = background.basis(data), background.hats(data)
+        self.mixing = background.mixing
         self._targets = Targets.fit(data)
         self._matrix = self._targets.matrix(data)
-        self.basis = Background.fit(data).basis(data)
-        self.constant = self.basis.sum(axis=0)  # The basis times this is 1 in every row.
-        # About half of what a test asks, once it is corrected for every pair of items.
-        self.least_surprise = np.log(1 + 80 * len(self.usable) * len(data.items)) / 2
+        self._lower_to_zero()
+        self._of_antecedents: dict[Antecedent, tuple[np.ndarray, np.ndarray]] = {}
+
+    def _lower_to_zero(self) -> None:
+        """The mean is known, so a measurement without gaps may as well start from 0. Then the
+        rows at its least value, which are often most, need no counting."""
+        data, values = self.data, self._matrix.data
+        for item in () if data.quantities else data.numeric_items():
+            if data.frequencies[item] == len(data):
+                values[data.starts[item] : data.starts[item + 1]] -= values[data.starts[item]]
 
     @cached_property
-    def squares(self) -> np.ndarray:
-        """Each usable condition's sum of squared degrees."""
-        weights = (self._entries.degrees / ONE) ** 2
-        return np.bincount(self._entries.terms, weights, len(self.usable))
-
-    @cached_property
-    def on_basis(self) -> np.ndarray:
-        """`products` for each column of the basis."""
-        return np.column_stack([self.products(column) for column in self.basis.T])
+    def singles(self) -> Sums:
+        """Of each usable condition on its own."""
+        db = self.database
+        given = db.starts, db.rows, db.degrees, self.usable, self.hats, len(self.mixing)
+        return Sums.of(sums.condition_sums(*given), self.mixing)
 
     @cached_property
     def variances(self) -> np.ndarray:
         """Each item's sum of squares beyond what is known, which no gain can pass."""
-        left = self._matrix.power(2).sum(axis=0) - ((self._matrix.T @ self.basis) ** 2).sum(axis=1)
-        sums = np.append(0, np.cumsum(left))[self._targets.firsts]
-        return np.diff(sums)
+        left = squares(self._matrix) - ((self._matrix.T @ self.basis) ** 2).sum(axis=1)
+        return column_sums(left, self._targets.firsts)
 
     def variance(self, goal: Goal) -> float:
         return self.variances[goal.item] if goal.condition is None else len(self.data)
 
-    def values(self, goal: Goal) -> np.ndarray:
-        """What a goal's findings predict, as columns by rows."""
+    def columns(self, goal: Goal) -> Columns:
+        """What a goal's findings predict."""
         if goal.condition is not None:
             degrees = self.database.column(goal.condition)
-            return degrees[None] / (degrees.std() or 1)
+            return Columns.of(degrees / (degrees.std() or 1))
         own = self._targets.columns(goal.item)
-        starts = self._matrix.indptr[own.start : own.stop + 1]
-        commonest = np.sort(np.argsort(-np.diff(starts), kind="stable")[:_MOST_CATEGORIES])
-        values = np.zeros((len(commonest), len(self.data)))
-        for dense, column in zip(values, commonest, strict=True):
-            entries = slice(starts[column], starts[column + 1])
-            dense[self._matrix.indices[entries]] = self._matrix.data[entries]
-        return values
+        starts = self._matrix.indptr[own.start : own.stop + 1].astype(np.int64)
+        firsts, stops = starts[:-1], starts[1:]
+        if len(firsts) > _MOST_CATEGORIES:
+            commonest = np.sort(np.argsort(firsts - stops, kind="stable")[:_MOST_CATEGORIES])
+            firsts, stops = firsts[commonest], stops[commonest]
+        return Columns(firsts, stops, self.data.rows, self._matrix.data)
 
-    def degrees(self, antecedent: Antecedent) -> np.ndarray:
-        """How far an antecedent holds in each row. An empty one holds fully."""
-        degrees = np.ones(len(self.data))
-        for condition in antecedent:
-            np.minimum(degrees, self.database.column(condition), out=degrees)
-        return degrees
+    def values(self, goal: Goal) -> np.ndarray:
+        """The same as columns by rows."""
+        return sums.scattered(self.columns(goal), len(self.data))
 
     def presence(self, item: int) -> np.ndarray:
         present = np.zeros(len(self.data), bool)
         present[self.data.rows_of(item)] = True
         return present
 
-    def products(self, column: np.ndarray) -> np.ndarray:
-        """The sum of a column times each usable condition's degrees, counted as the miners do."""
-        least, most = min(column.min(), 0), column.max()
-        sums = least * self.database.counts[self.usable]
-        if most > least:
-            caps = (column - least) * (ONE / (most - least))
-            sums = sums + (most - least) * _tally_caps(self._entries, self._paths, caps, len(sums))
-        return sums / ONE
+    def products(self, columns: Columns) -> tuple[np.ndarray, np.ndarray]:
+        """Each column's product with each usable condition, and with each column of the basis."""
+        given = self._entries, self._paths, len(self.usable), self.basis
+        return sums.column_products(columns, *given)
 
+    def products_of(self, antecedent: Antecedent) -> tuple[np.ndarray, np.ndarray]:
+        if antecedent not in self._of_antecedents:
+            degrees = Columns.of(self.database.joint(antecedent))
+            self._of_antecedents[antecedent] = self.products(degrees)
+        return self._of_antecedents[antecedent]
 
-@kernel
-def _tally_caps(entries: Entries, paths: np.ndarray, caps: np.ndarray, terms: int) -> np.ndarray:
-    capped, size = np.empty_like(paths), 0
-    for row in range(len(paths)):
-        if caps[row] > 0:
-            capped[size] = paths[row]
-            capped[size]["cap"] = np.uint32(caps[row] + 0.5)
-            size += 1
-    counts = np.zeros(terms, np.int64)
-    tally(entries, capped[:size], counts, True)
-    return counts
+    def pair_sums(self, beam: np.ndarray, pool: np.ndarray, raw: np.ndarray) -> np.ndarray:
+        """As `sums.pair_sums`, for antecedents and a pool that are given as conditions."""
+        laid = self.usable if len(self.usable) <= POOL else pool
+        cells = self._all_cells if laid is self.usable else self._cells(pool, beam[:, 0].copy())
+        found = sums.pair_sums(*cells, laid.searchsorted(beam), raw, self.hats, len(self.mixing))
+        return found[:, :, laid.searchsorted(pool)]
+
+    @cached_property
+    def _all_cells(self) -> tuple[np.ndarray, np.ndarray]:
+        """Few conditions are laid out once, for every goal."""
+        return self._cells(self.usable, self.usable)
+
+    def _cells(self, pool: np.ndarray, leaders: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        db = self.database
+        return sums.pool_cells(db.starts, db.rows, db.degrees, pool, leaders, len(db))

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzylib.findings.candidates import Candidate, Fit
+from fuzzylib.findings.candidates import Candidate
 from fuzzylib.findings.counts import Counts, Filter
+from fuzzylib.findings.fit import Fit
 from fuzzylib.findings.shuffling import Setting, log_p_value
 from fuzzylib.findings.space import LEAST_ROWS, Antecedent, Goal, Space
 
@@ -16,7 +17,7 @@ _PLAIN_TO_SEE = math.log(20)
 """The least surprise of a sentence's own counts."""
 _LEAST_LIFT = 1.1
 _NEARLY_ALL = 0.9
-_WORTH_ADDING = 0.01
+_TRIFLE = 0.01
 _MOST_TRIED = 12
 """Of a goal's candidates of each length, so many are examined."""
 
@@ -48,41 +49,46 @@ class Vetting:
         self._claims = claims * (2 if space.is_amount.any() else 1)
         # Adding to earlier findings is corrected only for the choice among the conditions.
         self._log_adds = math.log(ERROR_RATE / max(len(space.usable), 1))
+        # Half of what a test of one condition asks, if every item is a goal that can rise or fall.
+        tries = 4 * len(space.usable) * len(space.data.items)
+        self.least_surprise = math.log(1 + tries / ERROR_RATE) / 2
 
     def _log_tries(self, length: int, earlier: int) -> float:
         antecedents = max(math.comb(len(self.space.usable), length), 1) * 2**length
         return math.log(self._claims * antecedents * (earlier + 1) * (earlier + 2))
 
-    def _is_plausible(self, fit: Fit, candidate: Candidate) -> bool:
-        """Whether a gain is at least half of what a test would need, had the noise been normal,
-        and more than a trifle beside what the goal's earlier findings explain."""
-        log_p = math.log(ERROR_RATE) - self._log_tries(len(candidate.antecedent), 0)
+    def _least_gain(self, fit: Fit, length: int) -> float:
+        """Half of what a test would need, had the noise been normal."""
+        log_p = math.log(ERROR_RATE) - self._log_tries(length, 0)
         half_squared_z = -(self._log_adds if fit.earlier else log_p) - 2
-        needed = half_squared_z * fit.error / len(fit.values) / len(self.space.data)
-        is_worth_it = candidate.gain >= _WORTH_ADDING * fit.explained
-        return is_worth_it and candidate.gain >= needed and candidate.margin >= needed / 4
+        return half_squared_z * fit.error / fit.width / len(self.space.data)
 
-    def first_sound(self, fit: Fit, candidates: list[Candidate]) -> Finding | None:
-        tried = np.zeros(1 + max((len(c.antecedent) for c in candidates), default=0), int)
+    def shortlist(self, fit: Fit, candidates: list[Candidate]) -> list[Candidate]:
+        """Those that are worth examining, in the same order. Each gains more than a trifle beside
+        what the goal's earlier findings explain, and might pass its tests."""
+        lengths = {len(candidate.antecedent) for candidate in candidates}
+        needed = {length: self._least_gain(fit, length) for length in lengths}
+        chosen, room, trifle = [], dict.fromkeys(lengths, _MOST_TRIED), _TRIFLE * fit.explained
         for candidate in candidates:
-            length = len(candidate.antecedent)
-            if tried[length] < _MOST_TRIED and self._is_plausible(fit, candidate):
-                tried[length] += 1
-                if finding := self._examine(fit, candidate):
-                    return finding
-        return None
+            least = needed[length := len(candidate.antecedent)]
+            is_enough = candidate.gain >= max(least, trifle) and candidate.margin >= least / 4
+            if is_enough and room[length]:
+                room[length] -= 1
+                chosen.append(candidate)
+        return chosen
 
-    def _examine(self, fit: Fit, candidate: Candidate) -> Finding | None:
+    def examine(self, fit: Fit, candidate: Candidate) -> Finding | None:
         space, antecedent, limit = self.space, candidate.antecedent, math.log(ERROR_RATE)
-        degrees = space.degrees(antecedent)
-        effects = fit.effects(degrees)
+        raw, degrees = fit.raw(), space.database.joint(antecedent)
+        effects = fit.effects(raw, degrees)
         column = int(effects.argmax())
-        outcome = np.sign(effects[column]) * fit.values[column]
+        outcome = np.sign(effects[column]) * raw[column]
         if not (consequents := self._consequents(fit, antecedent, outcome)):
             return None
         log_p = -np.inf
         for condition in antecedent:
-            log_p = max(log_p, self._test_condition(fit, antecedent, condition, outcome))
+            own = self._test_condition(antecedent, condition, outcome, raw[fit.width :])
+            log_p = max(log_p, own)
             if log_p > limit:
                 return None
         for consequent in consequents:
@@ -101,7 +107,8 @@ class Vetting:
         if goal.condition is not None:
             own = [goal.condition]
         elif not space.goods[goal.item]:  # Only those on the side to which the outcome moves.
-            leanings = {c: _leaning(outcome, self.filter.rows(c)) for c in own}
+            centred = outcome - outcome.mean()
+            leanings = {c: _leaning(centred, self.filter.rows(c)) for c in own}
             own = [c for c in own if leanings[c] > 0.4 * max(leanings.values())]
         matching = self.filter.mask(antecedent)
         counts = self.filter.counts(matching, own)
@@ -127,7 +134,7 @@ class Vetting:
         return masks
 
     def _test_condition(
-        self, fit: Fit, antecedent: Antecedent, condition: int, outcome: np.ndarray
+        self, antecedent: Antecedent, condition: int, outcome: np.ndarray, earlier: np.ndarray
     ) -> float:
         """The corrected log p of a condition where the others hold, or 0 if it adds nothing.
 
@@ -137,7 +144,7 @@ class Vetting:
         """
         space, length = self.space, len(antecedent)
         degrees = space.database.column(condition)
-        rest = weights = space.degrees(tuple(c for c in antecedent if c != condition))
+        rest = weights = space.database.joint(c for c in antecedent if c != condition)
         if not space.is_plain[condition]:
             weights = rest * space.presence(space.items[condition])
 
@@ -150,12 +157,12 @@ class Vetting:
                 return max(log_p, log_p_value(degrees, outcome, Setting(weights, covered, known)))
             return log_p
 
-        log_p = beyond(fit.earlier_degrees)
+        log_p = beyond(earlier)
         if log_p > self._log_adds:
             return 0.0
-        log_p += self._log_tries(length, len(fit.earlier))
-        if fit.earlier and log_p > math.log(ERROR_RATE):  # It may still be sure on its own.
-            return beyond(fit.earlier_degrees[:0]) + self._log_tries(length, 0)
+        log_p += self._log_tries(length, len(earlier))
+        if len(earlier) and log_p > math.log(ERROR_RATE):  # It may still be sure on its own.
+            return beyond(earlier[:0]) + self._log_tries(length, 0)
         return log_p
 
     def _test_amount(self, consequent: int, degrees: np.ndarray, length: int) -> float:
@@ -166,10 +173,9 @@ class Vetting:
         return log_p + self._log_tries(length, 0) + math.log((space.items == item).sum() / 2)
 
 
-def _leaning(outcome: np.ndarray, rows: np.ndarray) -> float:
-    """In proportion to the correlation of the outcome with being one of the rows."""
-    excess = outcome[rows].sum() - len(rows) * outcome.mean()
-    return excess / math.sqrt(len(rows) * (len(outcome) - len(rows)) or 1)
+def _leaning(centred: np.ndarray, rows: np.ndarray) -> float:
+    """In proportion to the correlation of a centred outcome with being one of the rows."""
+    return centred.take(rows).sum() / math.sqrt(len(rows) * (len(centred) - len(rows)) or 1)
 
 
 def _is_sound(counts: Counts, vaguer: list[Counts]) -> bool:

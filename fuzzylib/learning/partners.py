@@ -8,6 +8,8 @@ import numpy as np
 from scipy.special import chdtri
 
 from fuzzylib.common.compiled import kernel
+from fuzzylib.core import lanes
+from fuzzylib.core.projection import take_out
 from fuzzylib.core.targets import Background, Targets
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.reach import NO_PARTNERS, Partners, partner_sums
@@ -15,21 +17,22 @@ from fuzzylib.learning.reach import NO_PARTNERS, Partners, partner_sums
 MOST_PARTNERS = 12
 _DOUBT = 0.001
 """The chance that any item at all gets a partner by accident."""
-_KNOTS = [0.01, 1 / 3, 2 / 3, 0.99]
+_KNOTS = (0.01, 1 / 3, 2 / 3, 0.99)
 """A broken line through these quantiles of the item is fitted to each other item."""
 _MOST_PAIRS, _ROWS = 3e8, (2_000, 100_000)
 """The rows examined hold at most so many pairs of values, and their number has these limits."""
-_MEAN, _SQUARE, _SWAYING_MEAN, _SWAYING_SQUARE, _PRODUCTS = range(5)
+_MEAN, _SWAYING_MEAN, _PRODUCTS, _SQUARE, _SWAYING_SQUARE, _MOMENTS = 0, 1, 2, 5, 6, 8
+"""A target's moments fill one vector of the processor."""
 
 
 class Relations:
     """Of large data, an even sample is enough to place a few peaks."""
 
     def __init__(self, data: Transactions) -> None:
-        pairs = (np.bincount(data.rows, minlength=len(data)) ** 2.0).mean()
+        pairs = (data.lengths**2.0).mean()
         data = data.thinned(int(np.clip(_MOST_PAIRS / max(pairs, 1), *_ROWS)))
         self.data, self.targets = data, Targets.fit(data)
-        columns = self.targets.matrix(data)
+        self.columns = columns = self.targets.matrix(data)
         self.table, self.basis = columns.tocsr(), Background.fit(data).basis(data)
         self.known = columns.T @ self.basis
         self.needed = chdtri(len(_KNOTS) - 1, _DOUBT / len(data.items) / columns.shape[1])
@@ -38,33 +41,44 @@ class Relations:
         rows, values = self.data.rows_of(item), self.data.values_of(item)
         if not len(values) or values[0] == values[-1]:
             return NO_PARTNERS
-        known = _orthonormal(self.basis[rows])
-        knots = np.unique([*self.data.quantiles(np.array([item]), _KNOTS, observed=True)[0]])
-        knots = knots if len(knots) > 1 else values[[0, -1]]
-        ramps = np.clip((values[:, None] - knots[:-1]) / np.diff(knots), 0, 1)
-        ramps = _orthonormal(ramps - known @ (known.T @ ramps))
-        table = self.table
-        sums = _moments(table.indptr, table.indices, table.data, rows, ramps, table.shape[1])
-        explained = (sums[:, _PRODUCTS:] ** 2).sum(axis=1)
-        explained[self.targets.columns(item)] = 0
-        # The variance in the rows that sway the fit most keeps two outliers from making a relation.
-        mean = sums[:, _MEAN]
-        swaying = sums[:, _SWAYING_SQUARE] - 2 * mean * sums[:, _SWAYING_MEAN]
-        noise = np.maximum(np.maximum(sums[:, _SQUARE] - mean**2, swaying + mean**2), 1e-9)
-        sure = np.flatnonzero(explained > self.needed * noise)
-        chosen = sure[np.argsort(-explained[sure].round(6), kind="stable")[:MOST_PARTNERS]]
-        if not len(chosen):
+        table, columns, own = self.table, self.columns, self.targets.columns(item)
+        ramps = _ramps(values, rows, self.basis)
+        moments = _moments(table.indptr, table.indices, table.data, rows, ramps, table.shape[1])
+        moments[own] = 0
+        sure, explained = _beyond_doubt(moments, self.needed)
+        if not len(sure):
             return NO_PARTNERS
-        targets = table[rows][:, chosen].toarray() - self.basis[rows] @ self.known[chosen].T
+        best = np.argsort(-explained.round(6), kind="stable")[:MOST_PARTNERS]
+        targets = _cells(
+            columns.indptr, columns.indices, columns.data, sure[best], rows, len(self.data)
+        )
+        targets -= self.basis.take(rows, axis=0) @ self.known[sure[best]].T
         # Reach is about 1 where the terms explain as much as presence and the broken line do.
-        most = explained[chosen].sum() + (targets.sum(axis=0) ** 2).sum() / len(rows)
+        most = explained[best].sum() + ((np.ones(len(rows)) @ targets) ** 2).sum() / len(rows)
         return partner_sums(values, targets / np.sqrt(most), len(self.data))
 
 
-def _orthonormal(columns: np.ndarray) -> np.ndarray:
-    squares, directions = np.linalg.eigh(columns.T @ columns)
-    spanned = squares > 1e-9
-    return columns @ (directions[:, spanned] / np.sqrt(squares[spanned]))
+@kernel
+def _ramps(values: np.ndarray, rows: np.ndarray, basis: np.ndarray) -> np.ndarray:
+    """Orthonormal columns that span the broken lines in an item's sorted values, beyond what is
+    known. Where knots fall together, a column is zero."""
+    known, count = basis.shape[1], len(_KNOTS) - 1
+    knots = np.empty(len(_KNOTS))
+    for at, share in enumerate(_KNOTS):
+        knots[at] = values[int(np.rint((len(values) - 1) * share))]
+    if knots[0] == knots[-1]:
+        knots[0], knots[1:] = values[0], values[-1]
+    columns, even = np.zeros((known + count, len(rows))), np.ones(len(rows))
+    for at, row in enumerate(rows):
+        for column in range(known):
+            columns[column, at] = basis[row, column]
+    for ramp in range(count):
+        foot, rise = knots[ramp], knots[ramp + 1] - knots[ramp]
+        for at in range(len(rows) if rise else 0):
+            columns[known + ramp, at] = min(max((values[at] - foot) / rise, 0.0), 1.0)
+    take_out(columns, known, even)
+    take_out(columns[known:], count, even)
+    return columns[known:]
 
 
 @kernel
@@ -78,17 +92,49 @@ def _moments(
 ) -> np.ndarray:
     """Over these rows, each target's mean and mean square, the same with rows weighted by their
     leverage on the orthonormal ramps, and from `_PRODUCTS` on its product with each ramp."""
-    sums, even = np.zeros((width, _PRODUCTS + ramps.shape[1])), 1 / len(rows)
+    sums = lanes.aligned(width * _MOMENTS, np.float64)
+    even, spanned = 1 / len(rows), max((ramps**2).sum(), 1e-9)
     for at, row in enumerate(rows):
-        sway = 0.0
-        for ramp in range(ramps.shape[1]):
-            sway += ramps[at, ramp] ** 2 / ramps.shape[1]
-        for entry in range(starts[row], starts[row + 1]):
-            column, target = np.uint64(columns[entry]), targets[entry]
-            sums[column, _MEAN] += even * target
-            sums[column, _SQUARE] += even * target**2
-            sums[column, _SWAYING_MEAN] += sway * target
-            sums[column, _SWAYING_SQUARE] += sway * target**2
-            for ramp in range(ramps.shape[1]):
-                sums[column, _PRODUCTS + ramp] += target * ramps[at, ramp]
-    return sums
+        a, b, c = ramps[0, at], ramps[1, at], ramps[2, at]
+        sway = (a * a + b * b + c * c) / spanned
+        weights = even, sway, a, b, c, even, sway, 0.0
+        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            t = targets[entry]
+            powers = t, t, t, t, t, t * t, t * t, t
+            lanes.add_products(sums, columns[entry] * _MOMENTS, weights, powers)
+    return sums.reshape(width, _MOMENTS)
+
+
+@kernel
+def _beyond_doubt(moments: np.ndarray, needed: float) -> tuple[np.ndarray, np.ndarray]:
+    """The targets of which the ramps explain `needed` times the noise, and how much that is."""
+    sure, explained, count = np.empty(len(moments), np.int64), np.empty(len(moments)), 0
+    for target in range(len(moments)):
+        sure[count], explained[count] = target, 0.0
+        for ramp in range(_PRODUCTS, _SQUARE):
+            explained[count] += moments[target, ramp] ** 2
+        # The variance in the rows that sway the fit most keeps two outliers from making a relation.
+        mean = moments[target, _MEAN]
+        swaying = moments[target, _SWAYING_SQUARE] - 2 * mean * moments[target, _SWAYING_MEAN]
+        noise = max(moments[target, _SQUARE] - mean**2, swaying + mean**2, 1e-9)
+        count += explained[count] > needed * noise
+    return sure[:count], explained[:count]
+
+
+@kernel
+def _cells(
+    starts: np.ndarray,
+    holders: np.ndarray,
+    targets: np.ndarray,
+    chosen: np.ndarray,
+    rows: np.ndarray,
+    size: int,
+) -> np.ndarray:
+    """Some rows of the chosen columns of a sparse table, which has `size` rows in all."""
+    slots, cells = np.full(size, len(rows), np.uint32), np.zeros((len(rows) + 1, len(chosen)))
+    for slot, row in enumerate(rows):
+        slots[row] = slot
+    for place, column in enumerate(chosen):
+        for entry in range(np.uint64(starts[column]), np.uint64(starts[column + 1])):
+            cells[slots[np.uint64(holders[entry])], place] = targets[entry]
+    return cells[:-1]

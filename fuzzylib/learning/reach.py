@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzylib.common.compiled import kernel_step
+from fuzzylib.common.compiled import kernel, kernel_step
 from fuzzylib.core.membership import bisect
 
 NUMBER, OFFSET, SQUARE, TARGETS = range(4)
@@ -36,12 +36,27 @@ NO_PARTNERS = Partners(np.empty(0), np.empty((0, TARGETS)), 0, np.empty((0, 3)))
 
 def partner_sums(values: np.ndarray, targets: np.ndarray, rows: int) -> Partners:
     """From an item's sorted values, and the partners' targets in the same rows."""
-    offsets = (values - values[0])[:, None]
-    pairs = np.stack([targets, targets * offsets], axis=2).reshape(len(values), -1)
-    firsts = np.flatnonzero(np.append(True, values[1:] != values[:-1]))
-    sums = np.zeros((len(firsts) + 1, TARGETS + pairs.shape[1]))
-    np.cumsum(np.add.reduceat(np.hstack([offsets ** [0, 1, 2], pairs]), firsts), 0, out=sums[1:])
-    return Partners(values[firsts], sums, rows, np.empty((targets.shape[1], 3)))
+    return Partners(*_running_sums(values, targets), rows, np.empty((targets.shape[1], 3)))
+
+
+@kernel
+def _running_sums(values: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    count = 1 + (values[1:] != values[:-1]).sum()
+    distinct, sums = np.empty(count), np.zeros((count + 1, TARGETS + 2 * targets.shape[1]))
+    line = 0
+    for at, value in enumerate(values):
+        if at == 0 or value != values[at - 1]:
+            distinct[line], line = value, line + 1
+            for column in range(sums.shape[1]):
+                sums[line, column] = sums[line - 1, column]
+        offset = value - values[0]
+        sums[line, NUMBER] += 1
+        sums[line, OFFSET] += offset
+        sums[line, SQUARE] += offset * offset
+        for partner in range(targets.shape[1]):
+            sums[line, TARGETS + 2 * partner] += targets[at, partner]
+            sums[line, TARGETS + 2 * partner + 1] += targets[at, partner] * offset
+    return distinct, sums
 
 
 @kernel_step

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
-from fuzzylib.mining import lanes
-from fuzzylib.mining.lanes import WIDTH
+from fuzzylib.core import lanes
+from fuzzylib.core.lanes import WIDTH
 
 BLOCK = 528
 """Rows in a block. A lane adds up BLOCK / WIDTH degrees, which must fit in 32 bits. With a power
@@ -19,13 +19,10 @@ of two, every column would compete for the same sets of the cache."""
 
 @kernel
 def empty_blocks(rows: int, terms: int) -> np.ndarray:
-    """Zeros for so many rows and terms, aligned so that no vector straddles a cache line."""
+    """Zeros for so many rows and terms."""
     width = min(BLOCK, (rows + WIDTH - 1) // WIDTH * WIDTH)
     shape = ((rows + width - 1) // width, terms, width)
-    size = shape[0] * terms * width
-    memory = np.zeros(size + WIDTH, np.uint32)
-    skip = -(np.int64(memory.ctypes.data) // 4) % WIDTH
-    return memory[skip : skip + size].reshape(shape)
+    return lanes.aligned(shape[0] * terms * width, np.uint32).reshape(shape)
 
 
 @kernel

@@ -10,10 +10,10 @@ otherwise a little too high.
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step, summing_step
+from fuzzylib.core import lanes
+from fuzzylib.core.lanes import WIDTH
 from fuzzylib.core.membership import ONE
-from fuzzylib.mining import lanes
 from fuzzylib.mining.dense import empty_blocks, prefix_caps
-from fuzzylib.mining.lanes import WIDTH
 from fuzzylib.mining.sparse import Header, paths_of, room_to_project
 
 _FRACTION_BITS, _HALVINGS = 6, 12

@@ -18,14 +18,6 @@ def score(rules: Rules, database: FuzzyDatabase, *, product: bool, threads: int 
     return replace(rules, measures=measure(database, before, rules.consequents, both, chance))
 
 
-def antecedent_degrees(
-    database: FuzzyDatabase, antecedent: np.ndarray, *, product: bool
-) -> np.ndarray:
-    """How far one rule applies to each transaction."""
-    columns = [database.column(term) for term in antecedent if term >= 0]
-    return np.prod(columns, axis=0) if product else np.min(columns, axis=0)
-
-
 def evidence(
     rules: Rules, database: FuzzyDatabase, count: int, *, product: bool
 ) -> dict[str, np.ndarray]:
@@ -36,7 +28,7 @@ def evidence(
     """
     found: list[tuple[int, str, str, float, float, float]] = []
     for rule in range(len(rules)):
-        before = antecedent_degrees(database, rules.antecedents[rule], product=product)
+        before = database.joint(rules.antecedents[rule], product=product)
         after = database.column(rules.consequents[rule])
         both = before * after if product else np.minimum(before, after)
         for verdict, strength in (("supports", both), ("contradicts", before - both)):

@@ -1,4 +1,4 @@
-"""Sixteen degrees at a time: the few vector operations that the dense `@kernel`s are made of.
+"""Sixteen degrees at a time: the few vector operations that the hottest `@kernel`s are made of.
 
 Left to itself numba widens each degree to 64 bits before it adds, which halves the lanes twice.
 These operations are written on LLVM's portable vectors, so they become AVX-512, AVX2 or NEON
@@ -7,14 +7,16 @@ instructions as the processor allows.
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
+from fuzzylib.common.compiled import kernel
 from fuzzylib.core.membership import NOISE, ONE
 
-WIDTH = 16
+WIDTH, _LINE = 16, 64
 _NARROW, _WIDE, _REAL = (
     ir.VectorType(element, WIDTH) for element in (ir.IntType(32), ir.IntType(64), ir.DoubleType())
 )
@@ -34,14 +36,24 @@ class _LanesModel(models.PrimitiveModel):
 _LANES = _LanesType()
 
 
-def _address(context: Any, builder: Any, array_type: Any, array: Any, at: Any) -> Any:
+def _address(
+    context: Any, builder: Any, array_type: Any, array: Any, at: Any, kind: Any = _NARROW
+) -> Any:
     data = context.make_array(array_type)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [at]), _NARROW.as_pointer())
+    return builder.bitcast(builder.gep(data, [at]), kind.as_pointer())
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     signature = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+
+
+@kernel
+def aligned(size: int, kind: Any) -> np.ndarray:
+    """So many zeros, placed so that no vector straddles a cache line."""
+    memory = np.zeros(size + _LINE, kind)
+    skip = -np.int64(memory.ctypes.data) % _LINE // memory.itemsize
+    return memory[skip : skip + size]
 
 
 @intrinsic
@@ -128,3 +140,19 @@ def float_bits(_: Any, degree: Any) -> Any:
         return builder.bitcast(builder.sitofp(args[0], ir.FloatType()), ir.IntType(32))
 
     return types.int32(types.int32), emit
+
+
+@intrinsic
+def add_products(_: Any, array: Any, at: Any, a: Any, b: Any) -> Any:
+    """`array.flat[at + i] += a[i] * b[i]`, for two equally long tuples of floats."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        kind = ir.VectorType(ir.DoubleType(), len(a))
+        factors = [ir.Constant(kind, None)] * 2
+        for side, lane in np.ndindex(2, len(a)):
+            value = builder.extract_value(args[2 + side], lane)
+            factors[side] = builder.insert_element(factors[side], value, ir.IntType(32)(lane))
+        place = _address(context, builder, array, *args[:2], kind)
+        builder.store(builder.fadd(builder.load(place, align=8), builder.fmul(*factors)), place, 8)
+
+    return types.void(array, types.intp, a, b), emit
