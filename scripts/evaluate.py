@@ -1,6 +1,5 @@
 """Run a shard of the trials: held-out splits, the other miner, and the points of a sweep."""
 
-from functools import lru_cache
 from typing import Any
 
 from fuzzylib.evaluation.trials import Fuzzified, run_trials
@@ -19,11 +18,10 @@ def main(
     origins: list[Any],
 ) -> Values:
     """`read` holds `source`, and each of `fuzzified` has terms of the matching origin."""
-    transactions = lru_cache(lambda: read["transactions"])
 
     def data_of(wanted: Source) -> Any:
         if wanted == source:
-            return transactions()
+            return read["transactions"]  # Mapped anew, so that it takes no memory once it is split.
         return job.remember(wanted, lambda: layouts.read(wanted))
 
     def at_hand(trial: Trial) -> Fuzzified | None:

@@ -10,8 +10,8 @@ from fuzzylib.common.progress import log
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.findings import discover as discovery
-from fuzzylib.findings import explained as yardstick
 from fuzzylib.findings import predict as prediction
+from fuzzylib.findings.explained import Yardstick
 from fuzzylib.findings.saved import read_findings
 from fuzzylib.output.finding_tables import NOTHING, findings_table, predictions_table
 from fuzzylib.rules.saved import read_rules
@@ -72,4 +72,4 @@ def explained(
     expect(training, Transactions, "read")
     expect(held_out, Transactions, "read")
     known = read_findings(rules)[0] if terms is None else read_rules(rules, terms)
-    return yardstick.explained(known, training, held_out, product=is_product(t_norm))
+    return Yardstick(training, held_out).explained(known, product=is_product(t_norm))

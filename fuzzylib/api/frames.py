@@ -1,19 +1,67 @@
 """Results as DataFrames."""
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from fuzzylib.common.compiled import in_parallel, usable_cores
+from fuzzylib.core.algebra import HedgeAlgebra
+from fuzzylib.core.rows import distinct_rows, grouped, lengths_of
 from fuzzylib.core.terms import Terms
 from fuzzylib.mining.itemsets import Itemsets
 from fuzzylib.output import tables
 from fuzzylib.output.mlxtend import mlxtend_frame
+from fuzzylib.output.wording import Wording
+from fuzzylib.rules.ruleset import Rules
+
+_FEW_ROWS = 10_000
 
 
 def to_frame(result: Terms | Itemsets) -> pd.DataFrame:
     """Terms or itemsets, with the columns of their Parquet files."""
     if isinstance(result, Terms):
         return tables.terms_table(result).to_pandas()
-    return pa.concat_tables(tables.itemset_tables(result)).to_pandas()
+    members, supports = tables.listed_itemsets(result)
+    wording = Wording(result.database.terms, members)
+    columns = tables.itemset_columns(wording, members, supports, _arrays)
+    return _frame(columns, len(members), usable_cores())
+
+
+def rule_frame(rules: Rules, algebra: HedgeAlgebra | None, threads: int) -> pd.DataFrame:
+    return _frame(tables.rule_columns(rules, algebra, _arrays), len(rules), threads)
+
+
+def _frame(columns: tables.Columns, rows: int, threads: int) -> pd.DataFrame:
+    def series(name: str) -> pd.Series:
+        if isinstance(column := columns[name](), pa.Array):
+            return column.to_pandas()
+        return pd.Series(column, dtype=column.dtype, copy=False)
+
+    made = in_parallel(series, columns, threads if rows > _FEW_ROWS else 1)
+    return pd.DataFrame(dict(zip(columns, made, strict=True)), copy=False)
+
+
+def _arrays(wording: Wording, texts: list[str], rows: np.ndarray) -> np.ndarray:
+    """For each row of terms, an array of their texts, as pandas reads a list from Parquet.
+
+    Making an object for a row is slow, so equal rows share one, which cannot be written to.
+    """
+    codes, names = pd.factorize(np.array(texts, object))
+    rows = wording.places(rows, codes)
+    if len(names) < len(texts):
+        firsts, which = distinct_rows(rows)
+        return _views(names, rows.take(firsts, axis=0)).take(which)
+    return _views(names, rows)
+
+
+def _views(names: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    order, starts = grouped(lengths_of(rows), rows.shape[1] + 1)
+    arrays = np.empty(len(rows), object)
+    for length, own in enumerate(np.split(order, starts[1:-1])):
+        block = names.take(rows.take(own, axis=0)[:, :length])
+        block.flags.writeable = False
+        arrays[own] = np.fromiter(block, object, len(own))
+    return arrays
 
 
 def to_mlxtend(rules: pd.DataFrame) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from fuzzylib.api.checks import Table, is_product
+from fuzzylib.api.frames import rule_frame
 from fuzzylib.common.compiled import usable_cores
 from fuzzylib.core.database import FuzzyDatabase
 from fuzzylib.output import tables
@@ -15,10 +16,9 @@ def score(
 ) -> pd.DataFrame:
     """The rules' unweighted measures on new data, fuzzified with the terms that they use."""
     known = read_rules(rules, database.terms)
-    scored = reuse.score(
-        known, database, product=is_product(t_norm), threads=threads or usable_cores()
-    )
-    return tables.rule_table(scored).to_pandas()
+    threads = threads or usable_cores()
+    scored = reuse.score(known, database, product=is_product(t_norm), threads=threads)
+    return rule_frame(scored, None, threads)
 
 
 def evidence(

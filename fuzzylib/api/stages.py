@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from fuzzylib.api.checks import Table, chain_of, checked, expect
+from fuzzylib.api.frames import rule_frame
 from fuzzylib.common.progress import log
 from fuzzylib.core.database import FuzzyDatabase
 from fuzzylib.core.terms import Terms
@@ -15,7 +16,6 @@ from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.learning import methods
 from fuzzylib.mining.itemsets import Itemsets
-from fuzzylib.output import tables
 from fuzzylib.reading import layouts
 from fuzzylib.reading.saved_terms import read_terms
 from fuzzylib.rules import sizing
@@ -121,5 +121,5 @@ def find_rules(
             "max_rules": max_rules or mined.max_rules,
         }
     )
-    rules = chain_of(chosen, threads, itemsets=replace(itemsets, settings=chosen)).find_rules()
-    return tables.rule_table(rules, chosen.algebras.thresholds.build()).to_pandas()
+    chain = chain_of(chosen, threads, itemsets=replace(itemsets, settings=chosen))
+    return rule_frame(chain.find_rules(), chosen.algebras.thresholds.build(), chain.threads)

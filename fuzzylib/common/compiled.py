@@ -121,7 +121,8 @@ def in_parallel(
     Python sees Ctrl-C only between kernels. So tasks must be short, or else watch the flag `stop`,
     and then they run beside this thread even if there is only one at a time.
     """
-    if threads == 1 and stop is None:
+    tasks = list(tasks)
+    if (threads == 1 or len(tasks) == 1) and stop is None:
         with interruptible():
             yield from map(work, tasks)
         return

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import reduce
 
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
 from fuzzylib.common.names import fold, positions
+from fuzzylib.core.ids import Ids
 from fuzzylib.core.membership import ONE, bisect, degree_of
 from fuzzylib.core.ranges import printed_ranges
 from fuzzylib.core.terms import CATEGORY, Terms
@@ -24,7 +24,7 @@ class FuzzyDatabase:
     """
 
     terms: Terms
-    ids: np.ndarray
+    ids: Ids
     starts: np.ndarray
     rows: np.ndarray
     degrees: np.ndarray
@@ -47,16 +47,29 @@ class FuzzyDatabase:
         """Which terms hold fully in every transaction, and so say nothing."""
         return self.counts == self.full_count
 
-    def column(self, term: int) -> np.ndarray:
-        """A term's degree in each transaction, from 0 to 1."""
-        own = slice(self.starts[term], self.starts[term + 1])
-        return _scattered(self.rows[own], self.degrees[own], len(self))
+    def holding(
+        self, terms: Iterable[int], *, product: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The transactions in which some terms hold together, and how far, from 0 to 1.
+
+        Padding of -1 is passed over, and no terms at all hold fully everywhere.
+        """
+        runs = [slice(self.starts[term], self.starts[term + 1]) for term in terms if term >= 0]
+        if not runs:
+            return np.arange(len(self), dtype=np.uint32), np.ones(len(self))
+        rows, degrees = self.rows[runs[0]], self.degrees[runs[0]] / ONE
+        for run in runs[1:]:
+            rows, degrees = _met(
+                rows, degrees, self.rows[run], self.degrees[run], len(self), product
+            )
+        return rows, degrees
 
     def joint(self, terms: Iterable[int], *, product: bool = False) -> np.ndarray:
-        """How far some terms hold together in each transaction. Padding of -1 is passed over, and
-        no terms at all hold fully."""
-        columns = [self.column(term) for term in terms if term >= 0] or [np.ones(len(self))]
-        return reduce(np.multiply if product else np.minimum, columns)
+        """The same for every transaction."""
+        return _scattered(*self.holding(terms, product=product), len(self))
+
+    def column(self, term: int) -> np.ndarray:
+        return self.joint([term])
 
 
 def fuzzify(data: Transactions, terms: Terms) -> FuzzyDatabase:
@@ -108,8 +121,29 @@ def _aligned(data: Transactions, terms: Terms) -> np.ndarray:
 def _scattered(rows: np.ndarray, degrees: np.ndarray, size: int) -> np.ndarray:
     column = np.zeros(size)
     for entry, row in enumerate(rows):
-        column[row] = degrees[entry] / ONE
+        column[row] = degrees[entry]
     return column
+
+
+@kernel
+def _met(
+    rows: np.ndarray,
+    degrees: np.ndarray,
+    term_rows: np.ndarray,
+    term_degrees: np.ndarray,
+    size: int,
+    product: bool,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Those of the `rows` that hold one more term, with their new degrees."""
+    column = np.zeros(size, np.uint32)
+    for entry, row in enumerate(term_rows):
+        column[row] = term_degrees[entry]
+    kept, met, count = np.empty_like(rows), np.empty_like(degrees), 0
+    for entry, row in enumerate(rows):
+        own, other = degrees[entry], column[row] / ONE
+        kept[count], met[count] = row, own * other if product else min(own, other)
+        count += other > 0
+    return kept[:count], met[:count]
 
 
 @kernel_step

@@ -63,10 +63,10 @@ def zeros(_: Any) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, at: Any) -> Any:
-    """`array.flat[at:at + WIDTH]` of a contiguous array of 32-bit degrees."""
+    """A vector from `array.flat[at]` on. The array is contiguous, and as a rule of degrees."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, array, *args), align=4)
+        return builder.load(_address(context, builder, array, *args), align=1)
 
     return _LANES(array, types.intp), emit
 
@@ -74,7 +74,7 @@ def load(_: Any, array: Any, at: Any) -> Any:
 @intrinsic
 def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, array, *args[:2]), align=4)
+        builder.store(args[2], _address(context, builder, array, *args[:2]), align=1)
 
     return types.void(array, types.intp, lanes), emit
 
@@ -106,6 +106,31 @@ def minimum(_: Any, a: Any, b: Any) -> Any:
         return _call(builder, f"llvm.umin.v{WIDTH}i32", _NARROW, *args)
 
     return _LANES(a, b), emit
+
+
+@intrinsic
+def both(_: Any, a: Any, b: Any) -> Any:
+    """The bits that are set on both sides."""
+    return _LANES(a, b), lambda context, builder, signature, args: builder.and_(*args)
+
+
+@intrinsic
+def ones(_: Any, lanes: Any) -> Any:
+    """The number of bits that are set in each lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _call(builder, f"llvm.ctpop.v{WIDTH}i32", _NARROW, *args)
+
+    return _LANES(lanes), emit
+
+
+@intrinsic
+def has_any(_: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        above = builder.icmp_unsigned("!=", args[0], ir.Constant(_NARROW, None))
+        return _call(builder, f"llvm.vector.reduce.or.v{WIDTH}i1", ir.IntType(1), above)
+
+    return types.boolean(lanes), emit
 
 
 @intrinsic

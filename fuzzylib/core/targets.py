@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
+from fuzzylib.common.compiled import kernel
 from fuzzylib.core.transactions import Transactions
 
 _KNOTS = 9
@@ -39,6 +40,45 @@ class Hats(NamedTuple):
     share: np.ndarray
 
 
+class Basis(NamedTuple):
+    """Columns that span what is known. Row r is `of_size[sizes[r]]`.
+
+    `gram` has their products with one another. On the training rows they are orthonormal.
+    """
+
+    sizes: np.ndarray
+    of_size: np.ndarray
+    gram: np.ndarray
+
+    def dense(self) -> np.ndarray:
+        return self.of_size.take(self.sizes, axis=0)
+
+    def products(self, matrix: sparse.csc_array) -> np.ndarray:
+        """Each of its columns' products with the basis."""
+        return _on_basis(matrix.indptr, matrix.indices, matrix.data, self.sizes, self.of_size)
+
+
+@kernel
+def _on_basis(
+    starts: np.ndarray, rows: np.ndarray, values: np.ndarray, sizes: np.ndarray, of_size: np.ndarray
+) -> np.ndarray:
+    """A column's values are first added up by size, as long columns hold each size many times."""
+    products, sums = np.zeros((len(starts) - 1, of_size.shape[1])), np.zeros(len(of_size))
+    seen = np.empty(len(of_size) + 1, np.uint32)
+    last_in = np.full(len(of_size), -1)
+    for column in range(len(products)):
+        count = 0
+        for entry in range(np.uint64(starts[column]), np.uint64(starts[column + 1])):
+            seen[count] = size = np.uint32(sizes[np.uint32(rows[entry])])
+            count, last_in[size] = count + (last_in[size] != column), column
+            sums[size] += values[entry]
+        for size in seen[:count]:
+            for known in range(of_size.shape[1]):
+                products[column, known] += sums[size] * of_size[size, known]
+            sums[size] = 0
+    return products
+
+
 @dataclass(frozen=True)
 class Background:
     """What is known without rules: the mean and, in baskets, a broken line in log(size).
@@ -62,11 +102,11 @@ class Background:
     def hats(self, data: Transactions) -> Hats:
         return _hats(_logs(basket_sizes(data)), self.knots)
 
-    def basis(self, data: Transactions) -> np.ndarray:
-        """Rows by columns that span what is known. On the training rows they are orthonormal."""
+    def basis(self, data: Transactions) -> Basis:
         sizes = basket_sizes(data)
-        hats = _hats(_logs(np.arange(sizes.max(initial=0) + 1)), self.knots)
-        return _mixed(hats, self.mixing).take(sizes, axis=0)
+        counts = np.bincount(sizes)
+        of_size = _mixed(_hats(_logs(np.arange(len(counts))), self.knots), self.mixing)
+        return Basis(sizes, of_size, of_size.T * counts @ of_size)
 
 
 def _logs(sizes: np.ndarray) -> np.ndarray:
@@ -120,22 +160,33 @@ class Targets:
     def columns(self, item: int) -> slice:
         return slice(self.firsts[item], self.firsts[item + 1])
 
-    def matrix(self, data: Transactions) -> sparse.csc_array:
-        """Rows by columns, for data with the items and categories of the training rows."""
-        values = np.log1p(data.values) if data.quantities else np.empty(len(data.values))
-        starts = np.append(np.repeat(data.starts[:-1], np.diff(self.firsts)), data.starts[-1])
-        for item in data.categories if data.quantities else range(len(data.items)):
-            own, raw = slice(*data.starts[item : item + 2]), data.values_of(item)
+    def matrix(self, data: Transactions, items: range | None = None) -> sparse.csc_array:
+        """Rows by the columns of all or some items, for data with the items and categories of the
+        training rows."""
+        items = range(len(data.items)) if items is None else items
+        ends, firsts = (own[items.start : items.stop + 1] for own in (data.starts, self.firsts))
+        entries, ends, firsts = slice(ends[0], ends[-1]), ends - ends[0], firsts - firsts[0]
+        values = np.log1p(data.values[entries]) if data.quantities else np.empty(ends[-1])
+        starts = np.append(np.repeat(ends[:-1], np.diff(firsts)), ends[-1])
+        for item in filter(items.__contains__, data.categories) if data.quantities else items:
+            at, raw = item - items.start, data.values_of(item)
+            own = slice(ends[at], ends[at + 1])
             if item in data.categories:
                 codes = np.arange(len(data.categories[item]))
-                starts[self.columns(item)] += np.searchsorted(raw, codes)
+                starts[firsts[at] : firsts[at + 1]] += np.searchsorted(raw, codes)
                 values[own] = self.scales[item]
             else:
                 centred = np.clip(raw, *self.bounds[item]) - self.centres[item]
                 values[own] = centred * self.scales[item]
-        rows = data.rows.astype(np.int32)
-        starts = starts.astype(np.int32 if starts[-1] < 2**31 else np.int64)
-        return sparse.csc_array((values, rows, starts), shape=(len(data), self.firsts[-1]))
+        return by_columns(values, data.rows[entries], starts, len(data))
+
+
+def by_columns(
+    values: np.ndarray, rows: np.ndarray, starts: np.ndarray, size: int
+) -> sparse.csc_array:
+    """With `size` rows, and with indexes of 32 bits if those will do."""
+    starts = starts.astype(np.int32 if starts[-1] < 2**31 else np.int64)
+    return sparse.csc_array((values, rows.astype(np.int32), starts), (size, len(starts) - 1))
 
 
 def column_sums(values: np.ndarray, starts: np.ndarray) -> np.ndarray:

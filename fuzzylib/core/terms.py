@@ -108,7 +108,8 @@ class Terms:
 
     def named(self, names: Sequence[str] | None, key: str) -> np.ndarray:
         """Which terms the setting `key` names, as items or as `item=Term`. None names them all."""
-        chosen, known = np.full(len(self), names is None), positions(self.items, self.labels)
+        chosen = np.full(len(self), names is None)
+        known = positions(self.items, self.labels) if names else {}
         for name in names or ():
             # An item's name and a term's may both hold an equals sign.
             cuts = [at for at, letter in enumerate(f"{name}=") if letter == "="]

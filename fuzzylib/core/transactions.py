@@ -9,6 +9,7 @@ import numpy as np
 from fuzzylib.common.compiled import kernel
 from fuzzylib.common.names import fold, positions
 from fuzzylib.common.notebook import SHOWN, html_table
+from fuzzylib.core.ids import Ids
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,7 +28,7 @@ class Transactions:
     cleaning : how many lines, cells or names were dropped or merged, by reason.
     """
 
-    ids: np.ndarray
+    ids: Ids
     items: list[str]
     labels: list[str]
     starts: np.ndarray
@@ -44,7 +45,10 @@ class Transactions:
         """From parallel arrays, grouped by item, that hold each (row, item) at most once."""
         starts = np.searchsorted(item, np.arange(len(fields["items"]) + 1, dtype=item.dtype))
         rows, values = row.astype(np.uint32), value.astype(float)
-        for item_index in np.flatnonzero(np.diff(starts) > 1):
+        falls = np.zeros(len(values) + 1, bool)
+        np.less(values[1:], values[:-1], out=falls[1:-1])
+        falls[starts] = False
+        for item_index in np.flatnonzero(np.logical_or.reduceat(falls, starts)[:-1]):
             own = slice(starts[item_index], starts[item_index + 1])
             order = values[own].argsort()
             rows[own], values[own] = rows[own][order], values[own][order]
@@ -134,7 +138,7 @@ class Transactions:
         """The transactions where the mask `chosen` is true, with the same list of items."""
         size = int(self.lengths[chosen].sum())
         starts, rows, values = _selected(self.starts, self.rows, self.values, chosen, size)
-        return replace(self, ids=self.ids[chosen], starts=starts, rows=rows, values=values)
+        return replace(self, ids=self.ids.select(chosen), starts=starts, rows=rows, values=values)
 
     def sample(self, size: float | None, seed: int) -> Self:
         """A random fraction (up to 1) or number of transactions. Larger samples hold smaller."""

@@ -11,12 +11,13 @@ from fuzzylib.rules.ruleset import Rules
 
 def judge(rules: Rules, held_out: Transactions, *, product: bool) -> HeldOut:
     """Unweighted measures, which mean the same for every method."""
+    rules = rules.compact()
     database = fuzzify(held_out, rules.terms)
     scores = score(rules, database, product=product).measures
     covered, coverage = np.zeros(len(database), bool), []
     for antecedent in rules.antecedents:
-        covered |= database.joint(antecedent, product=product) > 0
-        coverage.append(covered.mean())
+        covered[database.holding(antecedent, product=product)[0]] = True
+        coverage.append(np.count_nonzero(covered) / len(covered))
     items = rules.terms.table["item"]
     shapes = [
         (tuple(items[antecedent[antecedent >= 0]].tolist()), int(items[consequent]))

@@ -18,7 +18,7 @@ from fuzzylib.evaluation.heldout import judge
 from fuzzylib.evaluation.results import HeldOut, Summary
 from fuzzylib.evaluation.summary import summarise
 from fuzzylib.findings.discover import discover
-from fuzzylib.findings.explained import READ, explained
+from fuzzylib.findings.explained import READ, Yardstick
 from fuzzylib.mining.itemsets import Itemsets
 from fuzzylib.rules.ruleset import Rules
 from fuzzylib.settings.method import LEARNING, Selection, Settings
@@ -74,6 +74,10 @@ class _Shared:
         origin = ("terms", first.origin_of_terms, first.timed)
         chain.terms, costs["learn"] = self.remember(origin, lambda: (chain.learn(), costs["learn"]))
         return chain.fuzzify(), costs
+
+    @cached_property
+    def yardstick(self) -> Yardstick:
+        return Yardstick(*self.parts)
 
     @cached_property
     def floors(self) -> dict[str, float]:
@@ -138,13 +142,13 @@ class _Shared:
     def _explained(self, trial: Trial, settings: Settings, rules: Rules) -> dict[str, float]:
         def of_findings() -> float:
             findings = discover(self.parts[0], self.fuzzified[0].terms, settings.discovery)
-            return explained(findings, *self.parts)
+            return self.yardstick.explained(findings)
 
         found = {}
         if settings.discovery.count:
             origin = ("explained", trial.origin_of_terms, settings.discovery)
             found["explained"] = self.remember(origin, of_findings)
-        of_rules = explained(rules.leading(READ), *self.parts, product=settings.product)
+        of_rules = self.yardstick.explained(rules.leading(READ), product=settings.product)
         return found | {"rules_explained": of_rules}
 
 

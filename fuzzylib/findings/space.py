@@ -44,7 +44,8 @@ class Space:
         self.usable = np.flatnonzero(allowed & self.can_hold)
         self._entries, self._paths = transpose(db.starts, db.rows, db.degrees, self.usable, len(db))
         background = Background.fit(data)
-        self.basis, self.hats = background.basis(data), background.hats(data)
+        self._basis, self.hats = background.basis(data), background.hats(data)
+        self.basis = self._basis.dense()
         self.mixing = background.mixing
         self._targets = Targets.fit(data)
         self._matrix = self._targets.matrix(data)
@@ -69,7 +70,7 @@ class Space:
     @cached_property
     def variances(self) -> np.ndarray:
         """Each item's sum of squares beyond what is known, which no gain can pass."""
-        left = squares(self._matrix) - ((self._matrix.T @ self.basis) ** 2).sum(axis=1)
+        left = squares(self._matrix) - (self._basis.products(self._matrix) ** 2).sum(axis=1)
         return column_sums(left, self._targets.firsts)
 
     def variance(self, goal: Goal) -> float:
@@ -78,8 +79,8 @@ class Space:
     def columns(self, goal: Goal) -> Columns:
         """What a goal's findings predict."""
         if goal.condition is not None:
-            degrees = self.database.column(goal.condition)
-            return Columns.of(degrees / (degrees.std() or 1))
+            rows, degrees = self.database.holding([goal.condition])
+            return Columns.of(rows, degrees / (self.database.column(goal.condition).std() or 1))
         own = self._targets.columns(goal.item)
         starts = self._matrix.indptr[own.start : own.stop + 1].astype(np.int64)
         firsts, stops = starts[:-1], starts[1:]
@@ -104,7 +105,7 @@ class Space:
 
     def products_of(self, antecedent: Antecedent) -> tuple[np.ndarray, np.ndarray]:
         if antecedent not in self._of_antecedents:
-            degrees = Columns.of(self.database.joint(antecedent))
+            degrees = Columns.of(*self.database.holding(antecedent))
             self._of_antecedents[antecedent] = self.products(degrees)
         return self._of_antecedents[antecedent]
 

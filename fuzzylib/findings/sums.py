@@ -23,9 +23,9 @@ class Columns(NamedTuple):
     values: np.ndarray
 
     @classmethod
-    def of(cls, column: np.ndarray) -> Self:
-        rows = np.flatnonzero(column > 0)
-        return cls(np.array([0]), np.array([len(rows)]), rows.astype(np.uint32), column[rows])
+    def of(cls, rows: np.ndarray, values: np.ndarray) -> Self:
+        """A single one."""
+        return cls(np.array([0]), np.array([len(rows)]), rows, values)
 
 
 class Sums(NamedTuple):

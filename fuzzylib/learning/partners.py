@@ -33,8 +33,8 @@ class Relations:
         data = data.thinned(int(np.clip(_MOST_PAIRS / max(pairs, 1), *_ROWS)))
         self.data, self.targets = data, Targets.fit(data)
         self.columns = columns = self.targets.matrix(data)
-        self.table, self.basis = columns.tocsr(), Background.fit(data).basis(data)
-        self.known = columns.T @ self.basis
+        basis = Background.fit(data).basis(data)
+        self.table, self.basis, self.known = columns.tocsr(), basis.dense(), basis.products(columns)
         self.needed = chdtri(len(_KNOTS) - 1, _DOUBT / len(data.items) / columns.shape[1])
 
     def partners(self, item: int) -> Partners:

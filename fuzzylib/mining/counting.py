@@ -7,19 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from fuzzylib.common.compiled import in_parallel
+from fuzzylib.common.compiled import kernel
 from fuzzylib.core.database import FuzzyDatabase
 from fuzzylib.mining import dense, sparse, spread
+from fuzzylib.mining.blocks import blocks_of, meeting_of
 
 Counts = tuple[np.ndarray, np.ndarray]
 Count = Callable[[np.ndarray, np.ndarray, np.ndarray], Counts]
 """From prefixes, offsets and extensions to their counts; see `dense.count_dense`."""
 
 _MIN_DENSITY = 1 / 16
-"""Below this share of cells above zero, dense blocks would take more memory than paths."""
-_ROWS_PER_ENTRY = 20
-"""About how many rows the dense kernel covers in the time that the sparse one takes per entry."""
+"""With fewer entries than this for each cell, dense blocks would take more memory than paths."""
+_CELLS_PER_ENTRY = 30
+"""About how many cells the dense kernel covers in the time that the sparse one takes per entry."""
 _MOST_PER_TASK = 500_000
+_FEWEST_STEPS = 100_000
 _STEPS_PER_TASK = 10**8
 """A few tenths of a second, which is how long Ctrl-C may have to wait."""
 
@@ -47,14 +49,15 @@ class ItemsetCounter:
 
     def _steps(self, prefix_rows: float, extensions: float) -> tuple[float, float]:
         rows, entries = max(len(self.database), 1), self.sizes.sum()
-        fits = entries >= _MIN_DENSITY * rows * len(self.terms)
-        in_blocks = extensions * rows / _ROWS_PER_ENTRY if fits else np.inf
+        cells = rows / 32 if self._meeting(product=False) == dense.BITS else rows
+        fits = entries >= _MIN_DENSITY * cells * len(self.terms)
+        in_blocks = extensions * (2 + cells / _CELLS_PER_ENTRY) if fits else np.inf
         return in_blocks, prefix_rows * (4 + entries / rows / 2)
 
     def prepare(self, *, use_dense: bool, product: bool) -> Count:
         """A function that counts, which any thread may call."""
         if use_dense:
-            return _on_layout(dense.count_dense, self._blocks, product)
+            return _on_layout(dense.count_dense, self._blocks, self._meeting(product=product))
         return _on_layout(sparse.count_sparse, self._header, product, self.whole)
 
     def prepare_chance(self, spreads: np.ndarray, *, use_dense: bool) -> Callable[..., np.ndarray]:
@@ -62,6 +65,9 @@ class ItemsetCounter:
         if use_dense:
             return _on_layout(spread.chance_dense, self._blocks, spreads)
         return _on_layout(spread.chance_sparse, self._header, spreads)
+
+    def _meeting(self, *, product: bool) -> int:
+        return meeting_of(self.database, self.terms, product=product)
 
     @cached_property
     def _header(self) -> sparse.Header:
@@ -72,20 +78,7 @@ class ItemsetCounter:
 
     @cached_property
     def _blocks(self) -> np.ndarray:
-        # Rows that lack the same leading terms lie together, so most prefixes are zero
-        # throughout most blocks, and those blocks are skipped.
-        db = self.database
-        marks = dense.mark_presence(db.rows, db.starts, self.terms, len(db))
-        places = np.empty(len(db), np.uint32)
-        places[np.argsort(marks, kind="stable")] = np.arange(len(db))
-        blocks = dense.empty_blocks(len(db), len(self.terms))
-
-        def fill(column: int) -> None:
-            own = slice(*db.starts[self.terms[column] :][:2])
-            dense.fill_column(blocks, column, db.rows[own], db.degrees[own], places)
-
-        list(in_parallel(fill, range(len(self.terms)), self.threads))
-        return blocks
+        return blocks_of(self.database, self.terms, self._meeting(product=False), self.threads)
 
 
 def _on_layout(count: Callable[..., Any], layout: Any, *options: Any) -> Callable[..., Any]:
@@ -94,20 +87,25 @@ def _on_layout(count: Callable[..., Any], layout: Any, *options: Any) -> Callabl
     )
 
 
+@kernel
 def shared_lengths(prefixes: np.ndarray) -> np.ndarray:
     """How many leading terms each prefix has in common with the one before it."""
     shared = np.zeros(len(prefixes), np.int64)
-    shared[1:] = np.logical_and.accumulate(prefixes[1:] == prefixes[:-1], axis=1).sum(axis=1)
+    for p in range(1, len(prefixes)):
+        same = 0
+        while same < prefixes.shape[1] and prefixes[p, same] == prefixes[p - 1, same]:
+            same += 1
+        shared[p] = same
     return shared
 
 
-def split_evenly(work: np.ndarray, threads: int, steps: float = 0) -> list[slice]:
+def split_evenly(work: np.ndarray, threads: int, steps: float) -> list[slice]:
     """Runs of about equal work: enough to keep the threads busy, and to bound each one's memory.
 
-    Given the `steps` of all the work, they are also brief.
+    The `steps` of all the work keep them brief, though not too brief to repay a thread.
     """
     done = np.cumsum(work)
-    pieces = max(4 * threads if done[-1] > 64 else 1, int(done[-1] // _MOST_PER_TASK))
+    pieces = max(min(4 * threads, int(steps // _FEWEST_STEPS)), int(done[-1] // _MOST_PER_TASK), 1)
     pieces = max(pieces, int(steps // _STEPS_PER_TASK))
     cuts = np.unique(np.searchsorted(done, np.arange(1, pieces) * done[-1] / pieces) + 1)
     edges = [0, *cuts[cuts < len(work)].tolist(), len(work)]

@@ -1,136 +1,145 @@
-"""Counting where most transactions hold most terms.
+"""Counting where most transactions hold most terms, or where every degree is 0 or 1.
 
-Degrees lie in blocks by terms by rows. A block stays in the processor's cache while a prefix's
-degrees, its *caps*, are met with one extension after another.
+Degrees lie in blocks by terms by cells. A cell is one row's degree or, for crisp terms, the bits
+of 32 rows. A block stays in the processor's cache while a prefix's degrees, its *caps*, are met
+with one extension after another. Only vectors in which some cap is above zero are visited.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
 from fuzzylib.core import lanes
 from fuzzylib.core.lanes import WIDTH
+from fuzzylib.core.membership import ONE
 
-BLOCK = 528
-"""Rows in a block. A lane adds up BLOCK / WIDTH degrees, which must fit in 32 bits. With a power
+BLOCK = 1040
+"""Cells in a block. A lane adds up BLOCK / WIDTH degrees, which must fit in 32 bits. With a power
 of two, every column would compete for the same sets of the cache."""
+MINIMUM, PRODUCT, BITS = range(3)
+"""How cells meet."""
+
+
+class Caps(NamedTuple):
+    """One block's caps for each length of a prefix. Those of length d + 1 are `sizes[d]` vectors,
+    side by side in `cells[d]`, which belong at `places[d]` of a column and add up to `sums[d]`."""
+
+    cells: np.ndarray
+    places: np.ndarray
+    sizes: np.ndarray
+    sums: np.ndarray
 
 
 @kernel
-def empty_blocks(rows: int, terms: int) -> np.ndarray:
+def empty_blocks(rows: int, terms: int, meeting: int) -> np.ndarray:
     """Zeros for so many rows and terms."""
-    width = min(BLOCK, (rows + WIDTH - 1) // WIDTH * WIDTH)
-    shape = ((rows + width - 1) // width, terms, width)
+    cells = (rows + 31) // 32 if meeting == BITS else rows
+    width = min(BLOCK, (cells + WIDTH - 1) // WIDTH * WIDTH)
+    shape = ((cells + width - 1) // width, terms, width)
     return lanes.aligned(shape[0] * terms * width, np.uint32).reshape(shape)
 
 
+@kernel_step
+def set_degree(blocks: np.ndarray, column: int, row: int, degree: int, meeting: int) -> None:
+    if meeting == BITS:
+        block, cell = divmod(np.uint32(row >> 5), np.uint32(BLOCK))
+        blocks[block, column, cell] |= np.uint32(1 << (row & 31))
+    else:
+        block, cell = divmod(np.uint32(row), np.uint32(BLOCK))
+        blocks[block, column, cell] = degree
+
+
 @kernel
-def mark_presence(rows: np.ndarray, starts: np.ndarray, terms: np.ndarray, size: int) -> np.ndarray:
-    """For each row, one bit for each of up to 16 terms, the first term's being the highest."""
-    marks = np.zeros(size, np.uint16)
-    for rank in range(min(len(terms), 16)):
-        for entry in range(starts[terms[rank]], starts[terms[rank] + 1]):
-            marks[rows[entry]] |= 1 << (15 - rank)
-    return marks
-
-
-@kernel
-def fill_column(
-    blocks: np.ndarray, column: int, rows: np.ndarray, degrees: np.ndarray, places: np.ndarray
-) -> None:
-    for entry in range(len(rows)):
-        place = places[rows[entry]]
-        blocks[place // BLOCK, column, place % BLOCK] = degrees[entry]
-
-
-@kernel_step
-def _meet(a: Any, b: Any, product: bool) -> Any:
-    return lanes.product(a, b) if product else lanes.minimum(a, b)
-
-
-@kernel_step
-def narrow_caps(
-    caps: np.ndarray,
-    old: int,
-    narrowed: np.ndarray,
-    new: int,
-    blocks: np.ndarray,
-    column: int,
-    product: bool,
-) -> int:
-    """Meet `caps[old:]` with a block's column, put that in `narrowed[new:]`, and return its sum.
-
-    Positions are flat. An `old` of -1 stands for the empty prefix, which caps nothing.
-    """
-    sums = lanes.zeros()
-    for row in range(0, blocks.shape[2], WIDTH):
-        met = lanes.load(blocks, column + row)
-        if old >= 0:
-            met = _meet(lanes.load(caps, old + row), met, product)
-        lanes.store(narrowed, new + row, met)
-        sums = lanes.add(sums, met)
-    return lanes.total(sums)
-
-
-@kernel_step
-def add_extensions(
-    caps: np.ndarray,
-    at: int,
-    blocks: np.ndarray,
-    block: int,
-    extensions: np.ndarray,
-    first: int,
-    stop: int,
-    counts: np.ndarray,
-    product: bool,
-) -> None:
-    """Add one block's share to `counts[first:stop]`, for the caps at `at` and each extension."""
+def room_for_caps(blocks: np.ndarray, length: int) -> Caps:
     width = blocks.shape[2]
-    origin = block * blocks.shape[1] * width
-    while stop - first >= 4:  # Four at a time, so that each load of the caps serves four.
-        a, b = origin + extensions[first] * width, origin + extensions[first + 1] * width
-        c, d = origin + extensions[first + 2] * width, origin + extensions[first + 3] * width
-        sum_a = sum_b = sum_c = sum_d = lanes.zeros()
-        for row in range(0, width, WIDTH):
-            cap = lanes.load(caps, at + row)
-            sum_a = lanes.add(sum_a, _meet(cap, lanes.load(blocks, a + row), product))
-            sum_b = lanes.add(sum_b, _meet(cap, lanes.load(blocks, b + row), product))
-            sum_c = lanes.add(sum_c, _meet(cap, lanes.load(blocks, c + row), product))
-            sum_d = lanes.add(sum_d, _meet(cap, lanes.load(blocks, d + row), product))
-        counts[first] += lanes.total(sum_a)
-        counts[first + 1] += lanes.total(sum_b)
-        counts[first + 2] += lanes.total(sum_c)
-        counts[first + 3] += lanes.total(sum_d)
-        first += 4
-    for index in range(first, stop):
-        a, sum_a = origin + extensions[index] * width, lanes.zeros()
-        for row in range(0, width, WIDTH):
-            cap = lanes.load(caps, at + row)
-            sum_a = lanes.add(sum_a, _meet(cap, lanes.load(blocks, a + row), product))
-        counts[index] += lanes.total(sum_a)
+    cells = lanes.aligned(length * width, np.uint32).reshape(length, width)
+    places, numbers = np.empty((length, width // WIDTH), np.int64), np.zeros((2, length), np.int64)
+    return Caps(cells, places, numbers[0], numbers[1])
+
+
+@kernel_step
+def _meet(a: Any, b: Any, meeting: int) -> Any:
+    if meeting == BITS:
+        return lanes.both(a, b)
+    return lanes.product(a, b) if meeting == PRODUCT else lanes.minimum(a, b)
+
+
+@kernel_step
+def _add(sums: Any, cells: Any, meeting: int) -> Any:
+    return lanes.add(sums, lanes.ones(cells) if meeting == BITS else cells)
+
+
+@kernel_step
+def _total(sums: Any, meeting: int) -> int:
+    return lanes.total(sums) * (ONE if meeting == BITS else 1)
+
+
+@kernel_step
+def _narrow(caps: Caps, depth: int, blocks: np.ndarray, column: int, meeting: int) -> None:
+    """Make the caps of one more term, whose column starts at the flat position `column`."""
+    width, sums, size = blocks.shape[2], lanes.zeros(), 0
+    new, old = depth * width, (depth - 1) * width
+    for vector in range(caps.sizes[depth - 1] if depth else width // WIDTH):
+        place = caps.places[np.uint64(depth - 1), vector] if depth else vector * WIDTH
+        met = lanes.load(blocks, column + place)
+        if depth:
+            met = _meet(lanes.load(caps.cells, old + vector * WIDTH), met, meeting)
+        lanes.store(caps.cells, new + size * WIDTH, met)
+        caps.places[np.uint64(depth), np.uint64(size)] = place
+        sums, size = _add(sums, met, meeting), size + lanes.has_any(met)
+    caps.sizes[depth], caps.sums[depth] = size, _total(sums, meeting)
 
 
 @kernel_step
 def prefix_caps(
+    caps: Caps, blocks: np.ndarray, block: int, prefix: np.ndarray, known: int, meeting: int
+) -> int:
+    """Make a block's caps for a prefix, given those of its first `known` terms. Returns the sum."""
+    for depth in range(known, len(prefix)):
+        if depth and not caps.sizes[depth - 1]:
+            caps.sizes[depth] = caps.sums[depth] = 0
+        else:
+            column = (block * blocks.shape[1] + prefix[depth]) * blocks.shape[2]
+            _narrow(caps, depth, blocks, column, meeting)
+    return caps.sums[len(prefix) - 1]
+
+
+@kernel_step
+def _add_extensions(
+    caps: Caps,
     blocks: np.ndarray,
     block: int,
-    prefix: np.ndarray,
-    known: int,
-    caps: np.ndarray,
-    sums: np.ndarray,
-    product: bool,
-) -> int:
-    """Put a block's caps for each length of a prefix in `caps` and their sums in `sums`, where
-    those of its first `known` terms already are. Returns the whole prefix's sum."""
-    width = blocks.shape[2]
-    for depth in range(known, len(prefix)):
-        if depth > 0 and sums[depth - 1] == 0:
-            sums[depth] = 0
-            continue
-        column, old = (block * blocks.shape[1] + prefix[depth]) * width, (depth - 1) * width
-        sums[depth] = narrow_caps(caps, old, caps, depth * width, blocks, column, product)
-    return sums[len(prefix) - 1]
+    extensions: np.ndarray,
+    counts: np.ndarray,
+    meeting: int,
+) -> None:
+    """Add one block's share to the `counts` of the whole prefix with each extension.
+
+    They go four at a time, so that each load of the caps serves four.
+    """
+    width, size, places = blocks.shape[2], caps.sizes[-1], caps.places[-1]
+    origin, at = block * blocks.shape[1] * width, (len(caps.sizes) - 1) * width
+    for first in range(0, len(extensions) - 3, 4):
+        a, b = origin + extensions[first] * width, origin + extensions[first + 1] * width
+        c, d = origin + extensions[first + 2] * width, origin + extensions[first + 3] * width
+        sum_a = sum_b = sum_c = sum_d = lanes.zeros()
+        for vector in range(size):
+            cap, place = lanes.load(caps.cells, at + vector * WIDTH), places[vector]
+            sum_a = _add(sum_a, _meet(cap, lanes.load(blocks, a + place), meeting), meeting)
+            sum_b = _add(sum_b, _meet(cap, lanes.load(blocks, b + place), meeting), meeting)
+            sum_c = _add(sum_c, _meet(cap, lanes.load(blocks, c + place), meeting), meeting)
+            sum_d = _add(sum_d, _meet(cap, lanes.load(blocks, d + place), meeting), meeting)
+        counts[first] += _total(sum_a, meeting)
+        counts[first + 1] += _total(sum_b, meeting)
+        counts[first + 2] += _total(sum_c, meeting)
+        counts[first + 3] += _total(sum_d, meeting)
+    for last in range(len(extensions) // 4 * 4, len(extensions)):
+        a, sum_a = origin + extensions[last] * width, lanes.zeros()
+        for vector in range(size):
+            cap, place = lanes.load(caps.cells, at + vector * WIDTH), places[vector]
+            sum_a = _add(sum_a, _meet(cap, lanes.load(blocks, a + place), meeting), meeting)
+        counts[last] += _total(sum_a, meeting)
 
 
 @kernel
@@ -140,20 +149,33 @@ def count_dense(
     shared: np.ndarray,
     offsets: np.ndarray,
     extensions: np.ndarray,
-    product: bool,
+    meeting: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The counts of each prefix, and of each with `extensions[offsets[p]:offsets[p + 1]]`.
 
     Prefix p has its first `shared[p]` terms in common with the one before, and reuses their caps.
     """
-    length, width = prefixes.shape[1], blocks.shape[2]
-    caps, sums = empty_blocks(width, length), np.zeros(length, np.int64)
-    prefix_counts, counts = np.zeros(len(prefixes), np.int64), np.zeros(len(extensions), np.int64)
+    counts = np.zeros(len(prefixes), np.int64), np.zeros(len(extensions), np.int64)
+    given = room_for_caps(blocks, prefixes.shape[1]), blocks, prefixes, shared, offsets, extensions
+    # Each way to meet is compiled into loops of its own.
+    if meeting == MINIMUM:
+        _count(given, counts, np.int64(MINIMUM))
+    elif meeting == PRODUCT:
+        _count(given, counts, np.int64(PRODUCT))
+    else:
+        _count(given, counts, np.int64(BITS))
+    return counts
+
+
+@kernel_step
+def _count(given: Any, counts: tuple[np.ndarray, np.ndarray], meeting: int) -> None:
+    caps, blocks, prefixes, shared, offsets, extensions = given
+    of_prefixes, of_itemsets = counts
     for block in range(len(blocks)):
         for p in range(len(prefixes)):
-            total = prefix_caps(blocks, block, prefixes[p], shared[p], caps, sums, product)
-            if total > 0:
-                prefix_counts[p] += total
-                at, first, stop = (length - 1) * width, offsets[p], offsets[p + 1]
-                add_extensions(caps, at, blocks, block, extensions, first, stop, counts, product)
-    return prefix_counts, counts
+            total = prefix_caps(caps, blocks, block, prefixes[p], shared[p], meeting)
+            if total:
+                of_prefixes[p] += total
+                first, stop = offsets[p], offsets[p + 1]
+                own, sums = extensions[first:stop], of_itemsets[first:stop]
+                _add_extensions(caps, blocks, block, own, sums, meeting)

@@ -1,19 +1,26 @@
 """Fuzzy FP-growth: grow each term's patterns from its conditional trees, depth first."""
 
 from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from fuzzylib.common.compiled import in_parallel, kernel, stop_flag
+from fuzzylib.common.compiled import in_parallel, kernel, kernel_step, stop_flag
 from fuzzylib.common.progress import progress
-from fuzzylib.mining.flat import FlatBase, compact, condition, lay_flat
+from fuzzylib.core.rows import grouped
+from fuzzylib.mining.blocks import blocks_of, meeting_of
+from fuzzylib.mining.dense import BITS, PRODUCT
+from fuzzylib.mining.flat import FlatBase, compact, conditioned, count_pairs, lay_flat
 from fuzzylib.mining.fptree import build_tree, restrict
 from fuzzylib.mining.lattice import Level, Query
 from fuzzylib.mining.sparse import Header, tally, transpose
 
-FLAT_DENSITY = 0.3
-"""A conditional tree is laid flat if it would have this many nodes per transaction and term."""
+FLAT_DENSITY, FLAT_DENSITY_OF_BITS = 0.3, 0.06
+"""A tree is laid flat if it would have this many nodes per transaction and term."""
+_CELLS_AT_ONCE = 2 * 10**9
+"""A pass over a flat base meets about so many, which takes a fraction of a second."""
+_MOST_LEADING = 64
 
 Pattern = tuple[int, int, int, int]
 """The place of the pattern's parent in its list, then its size, last member and count."""
@@ -28,7 +35,7 @@ class Bounds(NamedTuple):
     groups: np.ndarray
     min_count: int
     depth: int
-    product: bool
+    meeting: int
     limit: int
     found: np.ndarray
     task: int
@@ -40,14 +47,18 @@ def fpgrowth(query: Query) -> list[Level]:
     db, size = query.database, len(query.terms)
     if size < 2 or query.depth < 2:
         return levels
-    entries, paths = transpose(db.starts, db.rows, db.degrees, query.terms, len(db))
-    tree = build_tree(entries, paths, size, query.product)
+    meeting = meeting_of(db, query.terms, product=query.product)
+    if _is_full.py_func(np.diff(db.starts)[query.terms].sum(), size, len(db), meeting):
+        grow = partial(grow_from_blocks, blocks_of(db, query.terms, meeting, query.threads))
+    else:
+        entries, paths = transpose(db.starts, db.rows, db.degrees, query.terms, len(db))
+        grow = partial(grow_from_tree, build_tree(entries, paths, size, query.product))
     tasks = np.array_split(np.arange(size), min(size, 16 * query.threads))
     found, stop = np.zeros(len(tasks), np.int64), stop_flag()
-    limits = query.min_count, query.depth, query.product, query.max_itemsets
+    limits = query.min_count, query.depth, meeting, query.max_itemsets
 
     def grow_some(task: int) -> np.ndarray:
-        return grow(tree, tasks[task], Bounds(query.groups, *limits, found, task, stop))
+        return grow(tasks[task], Bounds(query.groups, *limits, found, task, stop))
 
     parts: list[np.ndarray] = []
     with closing(in_parallel(grow_some, range(len(tasks)), query.threads, stop=stop)) as grown:
@@ -58,9 +69,9 @@ def fpgrowth(query: Query) -> list[Level]:
 
     parents, sizes, last, counts = np.concatenate(parts).T
     place = last.copy()  # Each pattern's place in its level, which for one term is its rank.
-    for length in range(2, sizes.max() + 1):
-        own = np.flatnonzero(sizes == length)
-        own = own[np.argsort(place[parents[own]], kind="stable")]
+    by_size, starts = grouped(sizes.copy(), sizes.max() + 1)
+    for own in np.split(by_size, starts[2:-1])[1:]:
+        own = own[grouped(place[parents[own]], len(levels[-1]))[0]]
         place[own] = np.arange(len(own))
         levels.append(
             levels[-1].extended(place[parents[own]], last[own].astype(np.int32), counts[own])
@@ -68,18 +79,33 @@ def fpgrowth(query: Query) -> list[Level]:
     return levels
 
 
+@kernel_step
+def _is_full(entries: int, terms: int, transactions: int, meeting: int) -> bool:
+    density = FLAT_DENSITY_OF_BITS if meeting == BITS else FLAT_DENSITY
+    return entries >= density * terms * max(transactions, 32)
+
+
 @kernel
-def grow(root_tree: Header, roots: np.ndarray, bounds: Bounds) -> np.ndarray:
+def grow_from_blocks(blocks: np.ndarray, roots: np.ndarray, bounds: Bounds) -> np.ndarray:
+    """As `grow_from_tree`, for a database that is flat from the start."""
+    found, ranks = [(0, 1, root, 0) for root in roots], np.arange(roots[0], len(bounds.groups))
+    base = FlatBase(blocks, np.empty(0, np.int32))
+    _grow_flat(found, np.int64(0), base, ranks, ranks, len(roots), bounds)
+    return _table(found)
+
+
+@kernel
+def grow_from_tree(root_tree: Header, roots: np.ndarray, bounds: Bounds) -> np.ndarray:
     """Every frequent `Pattern` whose rarest term is one of `roots`, as rows."""
     found = [(0, 1, root, 0) for root in roots]
-    everything = np.arange(len(bounds.groups))
+    everything, product = np.arange(len(bounds.groups)), bounds.meeting == PRODUCT
     # A task is a tree, the rank of each of its terms, one of those terms, and its pattern.
     tasks = [(root_tree, everything, roots[pattern], pattern) for pattern in range(len(roots))]
     while _has_room(found, bounds) and tasks:
         tree, ranks, term, pattern = tasks.pop()
         base = tree.paths[tree.starts[term] : tree.starts[term + 1]]
         counts = np.zeros(len(ranks), np.int64)
-        tally(tree.entries, base, counts, bounds.product)
+        tally(tree.entries, base, counts, product)
 
         children = len(found)
         renamed, header = _record(found, pattern, ranks, counts, bounds)
@@ -91,14 +117,18 @@ def grow(root_tree: Header, roots: np.ndarray, bounds: Bounds) -> np.ndarray:
             transactions += path["weight"]
         if not transactions:
             continue
-        if len(entries.terms) >= FLAT_DENSITY * len(header) * max(transactions, 32):
-            flat = lay_flat(entries, paths, transactions, len(header))
-            _grow_flat(found, children, flat, header, bounds)
+        if _is_full(len(entries.terms), len(header), transactions, bounds.meeting):
+            flat = lay_flat(entries, paths, transactions, len(header), bounds.meeting)
+            _grow_flat(found, children, flat, np.arange(len(header)), header, len(header), bounds)
         else:
-            conditional = build_tree(entries, paths, len(header), bounds.product)
+            conditional = build_tree(entries, paths, len(header), product)
             for child in range(len(header) - 1):
                 tasks.append((conditional, header, child, children + child))
+    return _table(found)
 
+
+@kernel
+def _table(found: list[Pattern]) -> np.ndarray:
     table = np.empty((len(found), 4), np.int64)
     for row, (parent, size, last, count) in enumerate(found):
         table[row, 0], table[row, 1], table[row, 2], table[row, 3] = parent, size, last, count
@@ -132,24 +162,39 @@ def _record(
 
 @kernel
 def _grow_flat(
-    found: list[Pattern], children: int, base: FlatBase, ranks: np.ndarray, bounds: Bounds
+    found: list[Pattern],
+    children: int,
+    base: FlatBase,
+    columns: np.ndarray,
+    ranks: np.ndarray,
+    leading: int,
+    bounds: Bounds,
 ) -> None:
-    """The same growth from a flat base, whose terms' patterns start at `found[children]`."""
-    header = np.arange(len(ranks))
-    # A task is a base, its header's columns and ranks from one term on, and that term's pattern.
-    tasks = [(base, header[t:], ranks[t:], children + t) for t in range(len(ranks) - 1)]
+    """The same growth from a flat base, for the `leading` first terms of its header.
+
+    The header is given as the base's `columns` and as `ranks`, and its terms' patterns start at
+    `found[children]`. One pass over the base counts the conditional bases of many of its terms.
+    """
+    tasks = [(children, base, columns, ranks, leading, False)]
     while _has_room(found, bounds) and tasks:
-        base, columns, ranks, pattern = tasks.pop()
-        base, counts = condition(base, columns, bounds.product)
-        children = len(found)
-        renamed, ranks = _record(found, pattern, ranks, counts, bounds)
-        if len(ranks) < 2 or found[children][1] == bounds.depth:
-            continue
-        header = np.empty(len(ranks), np.int64)
-        for term, place in enumerate(renamed):
-            if place >= 0:
-                header[place] = columns[term]
-        if found[children][1] + 1 < bounds.depth:  # One last level would not repay the copy.
-            base = compact(base, header)
-        for t in range(len(ranks) - 1):
-            tasks.append((base, header[t:], ranks[t:], children + t))
+        children, base, columns, ranks, leading, may_shrink = tasks.pop()
+        if may_shrink:
+            base = compact(base, columns, bounds.meeting)
+        cells = len(columns) * base.blocks.shape[0] * base.blocks.shape[2]
+        now = min(leading, _MOST_LEADING, 1 + _CELLS_AT_ONCE // cells)
+        if now < leading:
+            tasks.append((children + now, base, columns[now:], ranks[now:], leading - now, False))
+        offsets, counts = count_pairs(base, columns, now, bounds.meeting)
+        for t in range(now):
+            first, own = len(found), counts[offsets[t] : offsets[t + 1]]
+            renamed, header = _record(found, children + t, ranks[t + 1 :], own, bounds)
+            if len(header) < 2 or found[first][1] == bounds.depth:
+                continue
+            chosen = np.empty(len(header), np.int64)
+            for term, place in enumerate(renamed):
+                if place >= 0:
+                    chosen[place] = columns[t + 1 + term]
+            # One last pass would not repay a copy, and bits are small as they are.
+            shrinks = found[first][1] + 1 < bounds.depth and bounds.meeting != BITS
+            narrower = conditioned(base, columns[t])
+            tasks.append((first, narrower, chosen, header, len(header) - 1, shrinks))

@@ -10,6 +10,7 @@ import numpy as np
 from fuzzylib.common.names import AND
 from fuzzylib.common.notebook import SHOWN, html_table
 from fuzzylib.core.database import FuzzyDatabase
+from fuzzylib.core.rows import any_member
 from fuzzylib.core.terms import CATEGORY, Terms
 from fuzzylib.mining.apriori import apriori
 from fuzzylib.mining.counting import ItemsetCounter
@@ -69,8 +70,10 @@ class Itemsets:
     def frequent(self) -> list[np.ndarray]:
         """For each level, which itemsets reach the threshold, with every member on its own."""
         reach = [reaches(support, self.settings) for support in self.supports]
+        if reach[0].all():
+            return reach
         pairs = zip(reach, self.lattice.levels, strict=True)
-        return [own & reach[0][level.members].all(axis=1) for own, level in pairs]
+        return [own & ~any_member(level.members, ~reach[0]) for own, level in pairs]
 
     @cached_property
     def listed(self) -> list[np.ndarray]:
@@ -86,6 +89,8 @@ class Itemsets:
     def allowed_consequents(self, level: Level) -> np.ndarray:
         """For each itemset and member, whether the rule with that consequent is on target."""
         before, after = (r[self.lattice.terms] for r in roles(self.database.terms, self.settings))
+        if before.all():
+            return after.take(level.members)
         barred = ~before[level.members]
         return after[level.members] & (barred.sum(axis=1, keepdims=True) == barred)
 

@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from fuzzylib.common.compiled import kernel, kernel_step
 from fuzzylib.core.database import FuzzyDatabase
+from fuzzylib.core.membership import bisect
 from fuzzylib.errors import LimitError
 
 
@@ -62,6 +65,12 @@ class Level:
     def parents(self) -> np.ndarray:
         return self.subsets[:, -1]
 
+    @cached_property
+    def families(self) -> np.ndarray:
+        """Itemsets `families[p]:families[p + 1]` are siblings: they share the prefix p."""
+        room = self.subsets.max(initial=0) + 1
+        return np.append(0, np.cumsum(np.bincount(self.parents, minlength=room)))
+
     @classmethod
     def first(cls, query: Query) -> Self:
         ranks = np.arange(len(query.terms), dtype=np.int32)[:, None]
@@ -69,10 +78,41 @@ class Level:
 
     def extended(self, parents: np.ndarray, last: np.ndarray, counts: np.ndarray) -> Self:
         """The next level, from each itemset's parent in this one and its last member."""
-        keys = self.parents.astype(np.int64) << 32 | self.members[:, -1]
-        wanted = self.subsets[parents].astype(np.int64) << 32 | last[:, None]
-        subsets = np.column_stack([np.searchsorted(keys, wanted), parents]).astype(np.int32)
-        return type(self)(np.column_stack([self.members[parents], last]), counts, subsets)
+        members, subsets = _children(self.members, self.subsets, self.families, parents, last)
+        return type(self)(members, counts, subsets)
+
+
+@kernel
+def _children(
+    members: np.ndarray,
+    subsets: np.ndarray,
+    families: np.ndarray,
+    parents: np.ndarray,
+    last: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    size = members.shape[1]
+    longer = np.empty((len(last), size + 1), np.int32)
+    shorter = np.empty_like(longer)
+    ends = members[:, -1].copy()
+    for child, parent in enumerate(parents):
+        is_first = child == 0 or parents[child - 1] != parent
+        for dropped in range(size):
+            family = subsets[parent, dropped]
+            first = families[family] if is_first else shorter[child - 1, dropped] + 1
+            longer[child, dropped] = members[parent, dropped]
+            shorter[child, dropped] = seek(ends, last[child], first, families[family + 1])
+        longer[child, size], shorter[child, size] = last[child], parent
+    return longer, shorter
+
+
+@kernel_step
+def seek(last: np.ndarray, term: int, first: int, stop: int) -> int:
+    """As `bisect`, for a term that is usually among the next few siblings."""
+    for _ in range(4):
+        if first == stop or last[np.uint64(first)] >= term:
+            return first
+        first += 1
+    return bisect(last, term, first, stop)
 
 
 @dataclass(frozen=True)

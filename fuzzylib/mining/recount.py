@@ -12,7 +12,8 @@ from fuzzylib.common.compiled import in_parallel
 from fuzzylib.common.progress import progress
 from fuzzylib.core.database import FuzzyDatabase
 from fuzzylib.core.membership import ONE
-from fuzzylib.mining.counting import Counts, ItemsetCounter, shared_lengths, split_evenly
+from fuzzylib.core.rows import any_member, distinct_rows, grouped, lengths_of, used_among
+from fuzzylib.mining.counting import Counts, ItemsetCounter, split_evenly
 from fuzzylib.mining.spread import term_spreads
 
 
@@ -23,6 +24,10 @@ class Chance(NamedTuple):
     mean: np.ndarray
     variance: np.ndarray
     trials: np.ndarray
+
+
+_CHANCE = np.dtype([(name, float) for name in Chance._fields])
+_STEPS_PER_PAIRING = 100
 
 
 class _Batch(NamedTuple):
@@ -69,30 +74,30 @@ def by_chance(
     So they are if either side is crisp, since the minimum is then the product.
     """
     trials, share = before / ONE, database.counts[consequents] / database.full_count
-    found = np.array([trials * share, trials * share * (1 - share), trials])
+    found = np.empty(len(trials), _CHANCE)
+    found["mean"], found["trials"] = trials * share, trials
+    found["variance"] = found["mean"] * (1 - share)
     is_fuzzy = np.append(database.partial > 0, False) & (not product)
-    fuzzy = np.flatnonzero(is_fuzzy[consequents] & is_fuzzy[antecedents].any(axis=1))
+    fuzzy = np.flatnonzero(is_fuzzy.take(consequents) & any_member(antecedents, is_fuzzy))
     if len(fuzzy):
-        counter, ranks = _counter(database, [antecedents[fuzzy]], threads, whole=False)
-        used = np.bincount(consequents[fuzzy]) > 0
-        places = (np.cumsum(used) - 1)[consequents[fuzzy]]
-        terms = np.flatnonzero(used)
+        antecedents, consequents = antecedents.take(fuzzy, axis=0), consequents.take(fuzzy)
+        counter, ranks = _counter(database, [antecedents], threads, whole=False)
+        used = np.bincount(consequents) > 0
+        places, terms = (np.cumsum(used) - 1).take(consequents), np.flatnonzero(used)
         spreads = term_spreads(database.starts, database.degrees, terms, len(database))
-        for batch in _batches(counter, ranks, antecedents[fuzzy]):
+        for batch in _batches(counter, ranks, antecedents):
             pair = counter.prepare_chance(spreads, use_dense=batch.use_dense)
-            parts = _in_parts(pair, batch, places[batch.own], threads)
-            found[:, fuzzy[batch.own]] = np.concatenate(parts).T
-    return Chance(*found)
+            paired = batch._replace(steps=batch.steps + _STEPS_PER_PAIRING * len(batch.own))
+            parts = _in_parts(pair, paired, places.take(batch.own), threads)
+            found[fuzzy.take(batch.own)] = np.concatenate(parts).view(_CHANCE)[:, 0]
+    return Chance(*(found[name] for name in Chance._fields))
 
 
 def _counter(
     database: FuzzyDatabase, used: list[np.ndarray], threads: int, *, whole: bool
 ) -> tuple[ItemsetCounter, np.ndarray]:
     """A counter of the terms that are used, rarest first, and its number for each term."""
-    present = np.zeros(len(database.terms) + 1, bool)
-    for terms in used:
-        present[terms] = True
-    terms = np.flatnonzero(present[:-1])
+    terms = used_among(len(database.terms), *used)
     terms = terms[np.argsort(database.counts[terms], kind="stable")]
     ranks = np.zeros(len(database.terms), np.int32)
     ranks[terms] = np.arange(len(terms))
@@ -102,19 +107,23 @@ def _counter(
 def _batches(
     counter: ItemsetCounter, ranks: np.ndarray, antecedents: np.ndarray
 ) -> Iterator[_Batch]:
-    lengths = (antecedents >= 0).sum(axis=1)
-    for length in np.flatnonzero(np.bincount(lengths)):
-        own = np.flatnonzero(lengths == length)
-        prefixes = np.sort(ranks[antecedents[own, :length]], axis=1)
-        order = np.lexsort(prefixes.T[::-1])
-        own, prefixes = own[order], prefixes[order]
-        firsts = np.flatnonzero(shared_lengths(prefixes) < length)
-        prefixes = prefixes[firsts]
+    firsts, which = distinct_rows(antecedents)
+    distinct = antecedents.take(firsts, axis=0)
+    lengths = lengths_of(distinct)
+    distinct = np.sort(np.append(ranks, np.int32(len(ranks)))[distinct], axis=1)  # Padding is last.
+    order = np.lexsort([*distinct.T[::-1], lengths])
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    rules, starts = grouped(places.take(which), len(order))
+    for length in np.unique(lengths):
+        first, stop = np.searchsorted(lengths[order], [length, length + 1])
+        prefixes = np.ascontiguousarray(distinct[order[first:stop], :length])
+        own, offsets = rules[starts[first] : starts[stop]], starts[first : stop + 1] - starts[first]
         # An antecedent is in no more rows than its rarest term, and rarely in fewer than half.
         rows = counter.sizes[prefixes[:, 0]].sum() / min(length, 2)
         work = 2 * rows, len(own)
         use_dense, steps = counter.prefers_dense(*work), counter.steps(*work)
-        yield _Batch(own, prefixes, np.append(firsts, len(own)), use_dense, steps)
+        yield _Batch(own, prefixes, offsets, use_dense, steps)
 
 
 def _in_parts(work: Callable, batch: _Batch, extensions: np.ndarray, threads: int) -> list:

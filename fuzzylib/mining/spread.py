@@ -13,7 +13,7 @@ from fuzzylib.common.compiled import kernel, kernel_step, summing_step
 from fuzzylib.core import lanes
 from fuzzylib.core.lanes import WIDTH
 from fuzzylib.core.membership import ONE
-from fuzzylib.mining.dense import empty_blocks, prefix_caps
+from fuzzylib.mining.dense import BLOCK, MINIMUM, prefix_caps, room_for_caps
 from fuzzylib.mining.sparse import Header, paths_of, room_to_project
 
 _FRACTION_BITS, _HALVINGS = 6, 12
@@ -28,6 +28,11 @@ _ENDS = ((np.arange(_BINS, dtype=np.int32) + _FIRST + 1) << _SHIFT).view(np.floa
 _TOPS = np.minimum(_ENDS.astype(float) / ONE, 1)
 """No degree in a bin is above its top."""
 NUMBER, SUM, SUM_BELOW, NUMBER_ABOVE, VARIANCE = range(5)
+_ONE_ROW = 1 << 44
+"""A packed bin holds its sum, plus this for each of its degrees."""
+_PACKED_BLOCKS = (1 << 19) // BLOCK
+"""So many blocks cannot overflow a packed bin."""
+_TOGETHER = 32
 
 
 @kernel_step
@@ -37,8 +42,8 @@ def _bin(partial: int) -> np.uint64:
 
 @kernel_step
 def _add(histogram: np.ndarray, at: np.uint64, number: int, degree: int) -> None:
-    histogram[at, NUMBER] += number
-    histogram[at, SUM] += number * np.int64(degree)
+    histogram[NUMBER, at] += number
+    histogram[SUM, at] += number * np.int64(degree)
 
 
 @kernel_step
@@ -53,17 +58,17 @@ def term_spreads(
     """For each term and bin, as means over all rows: the `NUMBER` and `SUM` of its degrees in the
     bin, the `SUM_BELOW` it and the `NUMBER_ABOVE` it. `VARIANCE` bounds that of the minimum of
     the term and any one degree in the bin."""
-    spreads = np.zeros((len(terms), 5, _BINS))
+    spreads = lanes.aligned(len(terms) * 5 * _BINS, np.float64).reshape(len(terms), 5, _BINS)
     for index, term in enumerate(terms):
-        histogram = np.zeros((_BINS, 2), np.int64)
+        histogram = np.zeros((2, _BINS), np.int64)
         for entry in range(starts[term], starts[term + 1]):
             _add_degree(histogram, degrees[entry])
         left, below, squares = starts[term + 1] - starts[term], 0.0, 0.0
         for at in range(_BINS):
-            left -= histogram[at, NUMBER]
-            above, total = left / rows, histogram[at, SUM] / (rows * ONE)
+            left -= histogram[NUMBER, at]
+            above, total = left / rows, histogram[SUM, at] / (rows * ONE)
             top, own = _TOPS[at], spreads[index, :, at]
-            own[NUMBER], own[SUM] = histogram[at, NUMBER] / rows, total
+            own[NUMBER], own[SUM] = histogram[NUMBER, at] / rows, total
             own[SUM_BELOW], own[NUMBER_ABOVE] = below, above
             below, squares = below + total, squares + total * top
             own[VARIANCE] = max(squares + above * top**2 - (below + above * top) ** 2, 0.0)
@@ -71,10 +76,10 @@ def term_spreads(
 
 
 @summing_step
-def _pair(antecedent: np.ndarray, consequent: np.ndarray) -> tuple[float, float]:
+def _pair(antecedent: np.ndarray, consequent: np.ndarray, lowest: int) -> tuple[float, float]:
     """The mean and variance of a rule's count over the pairings of its sides' rows."""
     mean = variance = 0.0
-    for at in range(_BINS):
+    for at in range(np.uint64(lowest), np.uint64(_BINS)):
         number, total = antecedent[NUMBER, at], antecedent[SUM, at]
         mean += number * consequent[SUM_BELOW, at] + total * consequent[NUMBER_ABOVE, at]
         mean += min(total * consequent[NUMBER, at], number * consequent[SUM, at])
@@ -93,12 +98,16 @@ def _settle(
     """Write the rules of one antecedent into `found`, and empty its histogram for the next."""
     rows = 0
     for at in range(_BINS):
-        rows += histogram[at, NUMBER]
-        antecedent[NUMBER, at] = histogram[at, NUMBER]
-        antecedent[SUM, at] = histogram[at, SUM] * (1 / ONE)
-        histogram[at, NUMBER] = histogram[at, SUM] = 0
+        rows += histogram[NUMBER, at]
+        antecedent[NUMBER, at] = histogram[NUMBER, at]
+        antecedent[SUM, at] = histogram[SUM, at] * (1 / ONE)
+        histogram[NUMBER, at] = histogram[SUM, at] = 0
+    lowest = 0
+    while lowest < _FULL and not antecedent[NUMBER, lowest]:
+        lowest += 1
+    lowest -= lowest % 32  # The rest then fills whole vectors.
     for rule in range(len(consequents)):
-        found[rule, 0], found[rule, 1] = _pair(antecedent, spreads[consequents[rule]])
+        found[rule, 0], found[rule, 1] = _pair(antecedent, spreads[consequents[rule]], lowest)
         found[rule, 2] = rows
 
 
@@ -114,7 +123,8 @@ def chance_sparse(
     """For each prefix with each of `consequents[offsets[p]:offsets[p + 1]]`, which index `spreads`:
     the mean and variance of the count by chance, and the number of rows that hold the prefix."""
     found = np.empty((len(consequents), 3))
-    histogram, antecedent = np.zeros((_BINS, 2), np.int64), np.empty((2, _BINS))
+    histogram = np.zeros((2, _BINS), np.int64)
+    antecedent = lanes.aligned(2 * _BINS, np.float64).reshape(2, _BINS)
     projections, sizes = room_to_project(header, prefixes)
     for p in range(len(prefixes)):
         for path in paths_of(header, prefixes[p], shared[p], projections, sizes, False, False):
@@ -135,19 +145,21 @@ def chance_dense(
 ) -> np.ndarray:
     """As `chance_sparse`. A few prefixes at a time go through the blocks together, so that their
     histograms and a block all stay in the processor's cache."""
-    found, together, width = np.empty((len(consequents), 3)), 32, blocks.shape[2]
-    histograms, antecedent = np.zeros((together, _BINS, 2), np.int64), np.empty((2, _BINS))
-    length, partial = prefixes.shape[1], np.empty(width + WIDTH, np.uint32)
-    caps, sums = empty_blocks(width, length), np.zeros(length, np.int64)
-    bins = np.empty(width + WIDTH, np.uint32)
-    for first in range(0, len(prefixes), together):
-        stop = min(first + together, len(prefixes))
+    found, caps = np.empty((len(consequents), 3)), room_for_caps(blocks, prefixes.shape[1])
+    meeting, histograms = np.int64(MINIMUM), np.zeros((_TOGETHER, 2, _BINS), np.int64)
+    packed, room = np.zeros((_TOGETHER, _BINS), np.int64), np.empty((2, BLOCK + WIDTH), np.uint32)
+    antecedent = lanes.aligned(2 * _BINS, np.float64).reshape(2, _BINS)
+    for first in range(0, len(prefixes), _TOGETHER):
+        stop = min(first + _TOGETHER, len(prefixes))
         for block in range(len(blocks)):
             for p in range(first, stop):
                 known = shared[p] if p > first else 0
-                total = prefix_caps(blocks, block, prefixes[p], known, caps, sums, False)
-                if total > 0:
-                    _add_caps(histograms[p - first], caps[0, length - 1], total, partial, bins)
+                total = prefix_caps(caps, blocks, block, prefixes[p], known, meeting)
+                if total:
+                    cells = caps.cells[-1, : caps.sizes[-1] * WIDTH]
+                    _add_caps(packed[p - first], cells, total, room[0], room[1])
+                if block % _PACKED_BLOCKS == _PACKED_BLOCKS - 1 or block == len(blocks) - 1:
+                    _unpack(packed[p - first], histograms[p - first])
         for p in range(first, stop):
             own = slice(offsets[p], offsets[p + 1])
             _settle(histograms[p - first], antecedent, spreads, consequents[own], found[own])
@@ -156,7 +168,7 @@ def chance_dense(
 
 @kernel_step
 def _add_caps(
-    histogram: np.ndarray, caps: np.ndarray, total: int, partial: np.ndarray, bins: np.ndarray
+    packed: np.ndarray, caps: np.ndarray, total: int, partial: np.ndarray, bins: np.ndarray
 ) -> None:
     """Only partial degrees are binned one by one. The rest of their `total` is degrees of 1."""
     size = 0
@@ -166,5 +178,13 @@ def _add_caps(
         bins[at] = _bin(partial[at])
         total -= partial[at]
     for at in range(size):
-        _add(histogram, np.uint64(bins[at]), 1, partial[at])
-    _add(histogram, np.uint64(_FULL), total // ONE, ONE)
+        packed[bins[at]] += _ONE_ROW + partial[at]
+    packed[_FULL] += total // ONE * _ONE_ROW + total
+
+
+@kernel_step
+def _unpack(packed: np.ndarray, histogram: np.ndarray) -> None:
+    for at in range(_BINS):
+        histogram[NUMBER, at] += packed[at] // _ONE_ROW
+        histogram[SUM, at] += packed[at] % _ONE_ROW
+        packed[at] = 0

@@ -116,7 +116,7 @@ def predictions_table(
 
     return pa.table(
         {
-            "transaction": pa.array(data.ids[rows].tolist(), pa.string()),
+            "transaction": data.ids.names.take(rows).cast(pa.string()),
             "item": of_each(list(map(terms.label_of, afters))),
             "term": of_each([terms.names[term] for term in afters]),
             "value": of_each([values_text(terms, term) for term in afters]),

@@ -1,19 +1,26 @@
 """Terms, itemsets and rules as Arrow tables, made without a Python object for any row."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from fuzzylib.common.names import AND
 from fuzzylib.core.algebra import HedgeAlgebra
+from fuzzylib.core.rows import lengths_of, padded, renamed_in_order
 from fuzzylib.core.terms import HISTORY, SHAPES, Terms
 from fuzzylib.mining.itemsets import SLACK, Itemsets
-from fuzzylib.output.wording import Wording, joined
-from fuzzylib.rules.ruleset import Rules, padded
+from fuzzylib.output.wording import RuleWording, Wording
+from fuzzylib.rules.ruleset import Rules
 
 BATCH = 100_000
 """Long tables come in batches of so many rows, since their text is far larger than their arrays."""
+
+Columns = dict[str, Callable[[], Any]]
+"""A way to make each column, as an Arrow or a NumPy array."""
+Lists = Callable[[Wording, list[str], np.ndarray], Any]
+"""A way to make a column of lists; see `Wording.lists`."""
 
 
 def terms_table(terms: Terms) -> pa.Table:
@@ -51,65 +58,86 @@ def history_table(terms: Terms) -> pa.Table:
     )
 
 
-def itemset_tables(itemsets: Itemsets) -> Iterator[pa.Table]:
-    """By size, then from the highest support."""
+def listed_itemsets(itemsets: Itemsets) -> tuple[np.ndarray, np.ndarray]:
+    """Padded rows of terms and their supports: by size, then from the highest support."""
     blocks, supports = [], []
     for level, support, listed in zip(
         itemsets.lattice.levels, itemsets.supports, itemsets.listed, strict=True
     ):
-        order = np.flatnonzero(listed)[np.argsort(-support[listed], kind="stable")]
-        blocks.append(itemsets.lattice.terms[level.members[order]])
+        order = np.flatnonzero(listed)[_falling(support[listed])]
+        blocks.append(renamed_in_order(level.members.take(order, axis=0), itemsets.lattice.terms))
         supports.append(np.maximum(support[order], itemsets.settings.support))
-    members, support = padded(blocks), np.concatenate(supports)
+    return padded(blocks), np.concatenate(supports)
+
+
+def _falling(values: np.ndarray) -> np.ndarray:
+    """A stable order from the highest. NumPy's own stable sort takes four times as long."""
+    order = np.argsort(-values)
+    ranks = np.cumsum(np.diff(values[order], prepend=np.inf) != 0)
+    return np.sort(ranks << 32 | order) & 0xFFFFFFFF
+
+
+def itemset_columns(
+    wording: Wording, members: np.ndarray, supports: np.ndarray, lists: Lists = Wording.lists
+) -> Columns:
+    return {
+        "itemset": lambda: wording.joined(members).arrow(),
+        "size": lambda: lengths_of(members),
+        "support": lambda: supports,
+        "items": lambda: lists(wording, wording.items, members),
+        "terms": lambda: lists(wording, wording.names, members),
+    }
+
+
+def itemset_tables(itemsets: Itemsets) -> Iterator[pa.Table]:
+    members, supports = listed_itemsets(itemsets)
     wording = Wording(itemsets.database.terms, members)
     for batch in _batches(len(members)):
-        rows = members[batch]
-        yield pa.table(
-            {
-                "itemset": joined(wording.of(wording.texts, rows), AND),
-                "size": (rows >= 0).sum(axis=1),
-                "support": support[batch],
-                "items": wording.of(wording.items, rows),
-                "terms": wording.of(wording.names, rows),
-            }
-        )
+        yield _table(itemset_columns(wording, members[batch], supports[batch]))
+
+
+def rule_columns(
+    rules: Rules, algebra: HedgeAlgebra | None = None, lists: Lists = Wording.lists
+) -> Columns:
+    """With an algebra, support and confidence are also given in its words."""
+    wording, measures = RuleWording(rules), rules.measures
+
+    def of_antecedents(texts: list[str]) -> Any:
+        return lists(wording, texts, wording.distinct).take(wording.which)
+
+    return {
+        "antecedent": wording.antecedents,
+        "consequent": lambda: wording.of(wording.texts, rules.consequents),
+        **{name: partial(measures.get, name) for name in measures},
+        **{
+            f"{name}_words": partial(in_words, measures[name], algebra)
+            for name in ("support", "confidence")
+            if algebra
+        },
+        "sentence": wording.sentences,
+        "antecedent_items": lambda: of_antecedents(wording.items),
+        "antecedent_terms": lambda: of_antecedents(wording.names),
+        "consequent_item": lambda: wording.of(wording.items, rules.consequents),
+        "consequent_term": lambda: wording.of(wording.names, rules.consequents),
+    }
 
 
 def rule_tables(rules: Rules, algebra: HedgeAlgebra | None = None) -> Iterator[pa.Table]:
-    """With an algebra, support and confidence are also given in its words."""
-    wording = Wording(rules.terms, rules.antecedents, rules.consequents)
     for batch in _batches(len(rules)):
-        part = rules[batch]
-        before, after = part.antecedents, part.consequents
-        columns = {
-            "antecedent": joined(wording.of(wording.texts, before), AND),
-            "consequent": wording.of(wording.texts, after),
-            **{name: pa.array(v, from_pandas=True) for name, v in part.measures.items()},
-        }
-        if algebra is not None:
-            for name in ("support", "confidence"):
-                columns[f"{name}_words"] = in_words(part.measures[name], algebra)
-        yield pa.table(
-            columns
-            | {
-                "sentence": wording.sentences(part),
-                "antecedent_items": wording.of(wording.items, before),
-                "antecedent_terms": wording.of(wording.names, before),
-                "consequent_item": wording.of(wording.items, after),
-                "consequent_term": wording.of(wording.names, after),
-            }
-        )
+        yield _table(rule_columns(rules[batch], algebra))
 
 
-def rule_table(rules: Rules, algebra: HedgeAlgebra | None = None) -> pa.Table:
-    return pa.concat_tables(rule_tables(rules, algebra))
+def _table(columns: Columns) -> pa.Table:
+    return pa.table({name: pa.array(make(), from_pandas=True) for name, make in columns.items()})
 
 
 def evidence_table(rules: Rules, evidence: dict[str, np.ndarray]) -> pa.Table:
     """The transactions that `rules.reuse.evidence` found, each beside its rule."""
-    sides = rule_table(rules).select(["antecedent", "consequent"]).take(evidence["rule"])
-    found = {name: pa.array(values) for name, values in evidence.items() if name != "rule"}
-    return pa.table(dict(zip(sides.column_names, sides.columns, strict=True)) | found)
+    columns = rule_columns(rules[evidence["rule"]])
+    sides = {name: columns[name]() for name in ("antecedent", "consequent")}
+    return pa.table(
+        sides | {name: pa.array(own) for name, own in evidence.items() if name != "rule"}
+    )
 
 
 def in_words(values: np.ndarray, algebra: HedgeAlgebra) -> pa.Array:

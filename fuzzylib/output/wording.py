@@ -1,13 +1,16 @@
-"""The text of many rules at once, as Arrow arrays."""
+"""The text of many rules or itemsets at once."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from fuzzylib.common.names import AND
+from fuzzylib.core.rows import distinct_rows, lengths_of, renamed, used_among
 from fuzzylib.core.terms import Terms
 from fuzzylib.output.meanings import phrase
+from fuzzylib.output.texts import Texts
 from fuzzylib.rules.ruleset import Rules
 
 
@@ -15,36 +18,51 @@ class Wording:
     """The texts of the terms that some arrays of term indexes use."""
 
     def __init__(self, terms: Terms, *used: np.ndarray) -> None:
-        present = np.zeros(len(terms) + 1, bool)
-        for indexes in used:
-            present[indexes] = True
-        own, self._place = np.flatnonzero(present[:-1]).tolist(), np.cumsum(present) - 1
+        self._terms, self._used = terms, used_among(len(terms), *used)
+        self.items, self.names = self._each(terms.label_of), self._each(terms.names.__getitem__)
+        self.texts = self._each(terms.text_of)
 
-        def column(text: Callable[[int], str]) -> pa.Array:
-            return pa.array(map(text, own), pa.large_string())
+    def _each(self, text: Callable[[int], str]) -> list[str]:
+        return list(map(text, self._used.tolist()))
 
-        self.items, self.names = column(terms.label_of), column(terms.names.__getitem__)
-        self.texts = column(terms.text_of)
-        self.phrases = column(lambda term: phrase(terms, term))
+    @cached_property
+    def phrases(self) -> list[str]:
+        return self._each(lambda term: phrase(self._terms, term))
 
-    def of(self, texts: pa.Array, terms: np.ndarray) -> pa.Array:
-        """One text for each term; for rows of terms padded with -1, a list of texts for each."""
-        if terms.ndim == 1:
-            return texts.take(self._place[terms])
-        offsets = np.append(0, np.cumsum((terms >= 0).sum(axis=1)))
-        return pa.LargeListArray.from_arrays(offsets, self.of(texts, terms[terms >= 0]))
+    def places(self, terms: np.ndarray, codes: np.ndarray | None = None) -> np.ndarray:
+        """Where the lists of texts have these terms, or the `codes` there. Padding stays -1."""
+        places = np.full(len(self._terms) + 1, -1, np.int32)
+        places[self._used] = np.arange(len(self._used)) if codes is None else codes
+        return renamed(terms.ravel(), places).reshape(terms.shape)
 
-    def sentences(self, rules: Rules) -> pa.Array:
-        before = joined(self.of(self.phrases, rules.antecedents), " and ")
-        after = self.of(self.phrases, rules.consequents)
-        return pc.binary_join_element_wise(
-            _text("If "), before, _text(", then "), after, _text("."), _text("")
-        )
+    def of(self, texts: list[str], terms: np.ndarray) -> pa.Array:
+        """One text for each term."""
+        return Texts.of(texts).strung(self.places(terms)[:, None]).arrow()
+
+    def joined(self, rows: np.ndarray) -> Texts:
+        """Each row of terms as tables write it."""
+        return Texts.of(self.texts).strung(self.places(rows), AND)
+
+    def lists(self, texts: list[str], rows: np.ndarray) -> pa.Array:
+        """A list of texts for each row of terms."""
+        offsets = np.append(0, np.cumsum(lengths_of(rows)))
+        return pa.LargeListArray.from_arrays(offsets, self.of(texts, rows[rows >= 0]))
 
 
-def joined(lists: pa.Array, separator: str) -> pa.Array:
-    return pc.binary_join(lists, _text(separator))
+class RuleWording(Wording):
+    """Many rules share an antecedent, whose text is put together once."""
 
+    def __init__(self, rules: Rules) -> None:
+        firsts, self.which = distinct_rows(rules.antecedents)
+        self.distinct, self.consequents = rules.antecedents.take(firsts, axis=0), rules.consequents
+        super().__init__(rules.terms, self.distinct, self.consequents)
 
-def _text(constant: str) -> pa.Scalar:
-    return pa.scalar(constant, pa.large_string())
+    def antecedents(self) -> pa.Array:
+        return self.joined(self.distinct).strung(self.which.astype(np.int32)[:, None]).arrow()
+
+    def sentences(self) -> pa.Array:
+        ends = Texts.of([f", then {own}." for own in self.phrases])
+        starts = Texts.of(self.phrases).strung(self.places(self.distinct), " and ", "If ")
+        halves = np.empty((len(self.which), 2), np.int32)
+        halves[:, 0], halves[:, 1] = self.which + len(self.phrases), self.places(self.consequents)
+        return ends.followed_by(starts).strung(halves).arrow()

@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fuzzylib.common.names import AND
 from fuzzylib.core.terms import Terms
 from fuzzylib.evaluation.results import Comparison
 from fuzzylib.findings.discover import Findings
@@ -16,7 +15,7 @@ from fuzzylib.output import explanations
 from fuzzylib.output.excerpts import excerpt, fair_share, measures_shown
 from fuzzylib.output.finding_tables import NOTHING, findings_table
 from fuzzylib.output.small_tables import heading
-from fuzzylib.output.wording import Wording, joined
+from fuzzylib.output.wording import RuleWording, Wording
 from fuzzylib.output.xlsx import Column, Sheet, write_xlsx
 from fuzzylib.reading.cleaning import cleaning_sentence
 from fuzzylib.rules.ruleset import Rules
@@ -81,17 +80,17 @@ def _rules(rules: Mapping[str, Rules]) -> Sheet:
     counts, tables = list(map(len, rules.values())), {}
     for method, own in rules.items():
         own = excerpt(own, fair_share(counts, MOST_RULES))
-        wording = Wording(own.terms, own.antecedents, own.consequents)
+        wording = RuleWording(own)
         tables[method] = pa.table(
             {
-                "sentence": wording.sentences(own),
+                "sentence": wording.sentences(),
                 **{
                     name: pa.array(own.measures[name], pa.float64()) for name in measures_shown(own)
                 },
                 "redundant": pc.if_else(
                     pa.array(own.measures["redundant"], pa.bool_()), "yes", "no"
                 ),
-                "antecedent": joined(wording.of(wording.texts, own.antecedents), AND),
+                "antecedent": wording.antecedents(),
                 "consequent": wording.of(wording.texts, own.consequents),
             }
         )
@@ -106,8 +105,9 @@ def _terms(terms: Mapping[str, Terms]) -> Sheet:
         chosen = np.sort(ranked[: min(count, fair_share(counts, MOST_TERMS))])
         wording, table = Wording(own, chosen), own.table[chosen]
         ends = {"from": table["least"], "to": table["most"]}
+        texts = {"phrase": wording.phrases, "item": wording.items, "name": wording.names}
         tables[method] = pa.table(
-            {"phrase": wording.phrases, "item": wording.items, "name": wording.names}
+            {name: pa.array(column, pa.large_string()) for name, column in texts.items()}
             | {name: pa.array(end, mask=~np.isfinite(end)) for name, end in ends.items()}
             | {"support": table["support"]}
         )

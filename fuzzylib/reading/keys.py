@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fuzzylib.core.ids import Ids
 from fuzzylib.reading.sheet import Sheet, matches
 from fuzzylib.reading.spelling import Coded, encode
 from fuzzylib.settings.source import Source
@@ -15,7 +16,7 @@ class Key(NamedTuple):
     """Each row's index into `ids`, or -1, and the columns that say so."""
 
     rows: np.ndarray
-    ids: np.ndarray
+    ids: Ids
     columns: list[int]
     merged: int = 0
 
@@ -30,15 +31,12 @@ def transaction_key(sheet: Sheet, source: Source) -> Key:
     if not columns:
         numbering = np.arange(len(sheet)) if sheet.numbering is None else sheet.numbering
         firsts = np.diff(numbering, prepend=-1) > 0
-        ids = (numbering[firsts] + 1).astype(np.dtypes.StringDType())
+        ids = Ids.of_numbers(numbering[firsts] + 1)
         return Key(np.cumsum(firsts, dtype=np.int32) - 1, ids, [])
     key = identifiers(sheet, columns[0])
     for column in columns[1:]:
         key = joined(key, identifiers(sheet, column))
-    ids = np.empty(len(key.names), np.dtypes.StringDType())
-    for at in range(0, len(ids), 100_000):  # A few Python strings at a time.
-        ids[at : at + 100_000] = key.names[at : at + 100_000].to_pylist()
-    return Key(key.codes, ids, columns, key.merged)
+    return Key(key.codes, Ids(key.names), columns, key.merged)
 
 
 def identifiers(sheet: Sheet, column: int, gaps: list[str] | None = None) -> Coded:

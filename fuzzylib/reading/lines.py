@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from fuzzylib.common.names import fold
+from fuzzylib.core.ids import Ids
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.context import with_context
@@ -25,7 +26,7 @@ class Lines:
     row: np.ndarray
     item: np.ndarray
     quantity: np.ndarray
-    ids: np.ndarray
+    ids: Ids
     items: list[str]
     labels: list[str]
     cleaning: Counter[str]
@@ -75,16 +76,17 @@ class Lines:
         """From summed lines. Items that are left without a line are dropped."""
         if not len(self.row):
             raise FuzzyRulesError(f"{origin}: no line is left with a quantity above zero")
-        held = counted(self.row, len(self.ids)) >= (0 if keep_empty else 1)
-        bought = counted(self.item, len(self.items)) > 0
+        held = np.full(len(self.ids), True) if keep_empty else counted(self.row, len(self.ids)) > 0
+        codes = np.arange(len(self.items) + 1, dtype=self.item.dtype)
+        bought = np.diff(self.item.searchsorted(codes)) > 0
         self.cleaning["transactions_left_empty"] += int((~held).sum())
         self.cleaning["items_left_empty"] += int((~bought).sum())
         items = [self.items[item] for item in np.flatnonzero(bought)]
         data = Transactions.from_entries(
-            (np.cumsum(held, dtype=np.int32) - 1)[self.row],
-            (np.cumsum(bought, dtype=np.int32) - 1)[self.item],
+            _renumbered(self.row, held),
+            _renumbered(self.item, bought),
             self.quantity,
-            ids=self.ids[held],
+            ids=self.ids.select(held),
             items=items,
             labels=_distinct_labels(items, [self.labels[item] for item in np.flatnonzero(bought)]),
             quantities=True,
@@ -92,6 +94,10 @@ class Lines:
         )
         context = {name: own._replace(codes=own.codes[held]) for name, own in self.context.items()}
         return with_context(data, context, origin)
+
+
+def _renumbered(codes: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    return codes if kept.all() else (np.cumsum(kept, dtype=np.int32) - 1)[codes]
 
 
 def _sums(
@@ -119,6 +125,8 @@ def rounded(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 def _distinct_labels(items: list[str], labels: list[str]) -> list[str]:
     """Two codes with one label stay two items, so each shows its code as well."""
+    if labels == items:
+        return labels
     uses = Counter(map(fold, labels))
     pairs = zip(items, labels, strict=True)
     return [label if uses[fold(label)] == 1 else f"{label} ({code})" for code, label in pairs]

@@ -84,12 +84,12 @@ def _are_baskets(rows: list[Any], source: Source) -> bool:
 
 def _baskets(rows: Collection[Any]) -> Column:
     """A column of lists, from baskets that are collections of items or map them to quantities."""
-    baskets = [
-        row if isinstance(row, _SEVERAL) else () if _is_nothing(row) else [row] for row in rows
-    ]
+    baskets, kinds = rows, set(map(type, rows))
+    if not all(issubclass(kind, _SEVERAL) for kind in kinds):
+        baskets = [r if isinstance(r, _SEVERAL) else () if _is_nothing(r) else [r] for r in rows]
     lengths = np.fromiter(map(len, baskets), np.int64, len(baskets))
     items, quantities = list(chain.from_iterable(baskets)), None
-    if any(isinstance(basket, Mapping) for basket in {type(b): b for b in baskets}.values()):
+    if any(issubclass(kind, Mapping) for kind in kinds):
         each = (b.values() if isinstance(b, Mapping) else [1] * len(b) for b in baskets)
         quantities = [
             float(q) if isinstance(q, bool | np.bool_) else q for own in each for q in own

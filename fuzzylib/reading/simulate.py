@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fuzzylib.core.ids import Ids
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.settings.source import Simulation
 
@@ -46,7 +47,7 @@ def simulate(simulation: Simulation) -> Transactions:
         quantity = rng.integers(1, simulation.max_quantity + 1, len(keys))
     item, row = np.divmod(keys, count)
     names = [f"item{at:0{len(str(simulation.items))}}" for at in range(1, simulation.items + 1)]
-    ids = np.arange(1, count + 1).astype(np.dtypes.StringDType())
+    ids = Ids.of_numbers(np.arange(1, count + 1))
     return Transactions.from_entries(
         row, item, quantity, ids=ids, items=names, labels=names, quantities=True
     )

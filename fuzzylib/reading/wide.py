@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from fuzzylib.common.names import fold
+from fuzzylib.core.ids import Ids
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.contacts import holds_contacts
@@ -87,7 +88,7 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
         np.concatenate(present),
         np.repeat(np.arange(len(items)), list(map(len, present))),
         np.concatenate(values),
-        ids=np.append(key.ids, np.array([""], key.ids.dtype))[key.rows],
+        ids=Ids(key.ids.names.take(pa.array(key.rows, mask=key.rows < 0)).fill_null("")),
         items=items,
         labels=items,
         quantities=False,

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
+from fuzzylib.common.compiled import kernel
+from fuzzylib.core.rows import any_member, padded, renamed_in_order
 from fuzzylib.errors import LimitError
 from fuzzylib.mining.itemsets import SLACK, Itemsets
-from fuzzylib.mining.lattice import Level
-from fuzzylib.rules.ruleset import Rules, padded
+from fuzzylib.rules.ruleset import Rules
 from fuzzylib.rules.selection import select
 
 
@@ -30,31 +30,35 @@ def generate(itemsets: Itemsets) -> Rules:
     `before`, and of the whole rule, `both`.
     """
     settings, levels = itemsets.settings, itemsets.lattice.levels
+    terms = itemsets.lattice.terms
     antecedents, consequents, found = [], [np.empty(0, np.int64)], 0
-    columns: list[list[np.ndarray]] = [[np.empty(0)] * 5]
+    columns: list[list[np.ndarray]] = [
+        [np.empty(0, kind) for kind in (float, float, bool, int, int)]
+    ]
     for level, (confidence, kept, redundant) in zip(levels[1:], _judge(itemsets), strict=True):
         found += int(kept.sum())
         if found > settings.max_rules:
             raise _too_many(itemsets)
-        itemset, member = np.nonzero(kept)
-        below, antecedent = levels[level.size - 2], level.subsets[itemset, member]
-        antecedents.append(itemsets.lattice.terms[below.members[antecedent]])
-        consequents.append(itemsets.lattice.terms[level.members[itemset, member]])
-        support = itemsets.supports[level.size - 1][itemset]
-        counts = [below.counts[antecedent], level.counts[itemset]]
-        columns.append([support, confidence[kept], redundant[kept], *counts])
+        places, below = np.flatnonzero(kept), levels[level.size - 2]
+        itemset, antecedent = places // level.size, level.subsets.take(places)
+        antecedents.append(renamed_in_order(below.members, terms).take(antecedent, axis=0))
+        consequents.append(terms.take(level.members.take(places)))
+        support = itemsets.supports[level.size - 1].take(itemset)
+        counts = [below.counts.take(antecedent), level.counts.take(itemset)]
+        columns.append([support, confidence.take(places), redundant.take(places), *counts])
 
     support, confidence, redundant, before, both = map(np.concatenate, zip(*columns, strict=True))
     measures = {
         # A value within rounding of its threshold is on it, and is reported so.
         "support": np.maximum(support, settings.support),
         "confidence": np.maximum(confidence, settings.confidence),
-        "redundant": redundant.astype(bool),
+        "redundant": redundant,
         "before": before,
         "both": both,
     }
-    terms = itemsets.database.terms
-    return Rules(terms, padded(antecedents), np.concatenate(consequents), measures)
+    return Rules(
+        itemsets.database.terms, padded(antecedents), np.concatenate(consequents), measures
+    )
 
 
 def _too_many(itemsets: Itemsets) -> LimitError:
@@ -79,35 +83,70 @@ def _judge(itemsets: Itemsets) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndar
     A rule is redundant if a kept rule with the same consequent and only part of its antecedent
     is at least as confident. `best` carries the highest such confidence up the lattice.
     """
-    levels = itemsets.lattice.levels
-    tautologies = itemsets.database.tautologies[itemsets.lattice.terms]
-    best = np.full((len(levels[0]), 1), -1.0)
-    for below, level in pairwise(levels):
-        support, antecedent = itemsets.supports[below.size], itemsets.supports[below.size - 1]
-        confidence = np.minimum(support[:, None] / antecedent[level.subsets], 1)
-        at_most = confidence * (_rounding(itemsets, below) / SLACK)[level.subsets]
-        kept = at_most >= itemsets.settings.confidence
-        kept &= itemsets.frequent[below.size][:, None] & itemsets.allowed_consequents(level)
-        if tautologies.any():
-            kept &= ~tautologies[level.members].any(axis=1, keepdims=True)
+    database, settings, levels = itemsets.database, itemsets.settings, itemsets.lattice.levels
+    terms = itemsets.lattice.terms
+    tautologies, sizes = database.tautologies[terms], np.diff(database.starts)[terms]
+    best, below = np.full((len(terms), 1), -1.0), None
+    for level, supports, frequent in zip(levels, itemsets.supports, itemsets.frequent, strict=True):
+        units = 2 * level.size if settings.product else 1
+        rounding = _rounding(level.members, level.counts, database.partial[terms], sizes, units)
+        if below is not None:
+            allowed = itemsets.allowed_consequents(level) & frequent[:, None]
+            if tautologies.any():
+                allowed[any_member(level.members, tautologies)] = False
+            confidence, kept, redundant, best = _judge_level(
+                level.subsets, (supports, rounding), below, best, allowed, settings.confidence
+            )
+            yield (
+                confidence,
+                kept & ~redundant if settings.rules.drop_redundant else kept,
+                redundant,
+            )
+        below = supports, rounding
 
-        simpler = np.full(confidence.shape, -1.0)
-        for dropped in range(level.size):
-            others = np.arange(level.size) != dropped
-            simpler[:, others] = np.maximum(simpler[:, others], best[level.subsets[:, dropped]])
-        best = np.maximum(simpler, np.where(kept, at_most, -1))
-        redundant = simpler >= confidence / _rounding(itemsets, level)[:, None]
-        wanted = kept & ~redundant if itemsets.settings.rules.drop_redundant else kept
-        yield confidence, wanted, redundant
+
+@kernel
+def _judge_level(
+    subsets: np.ndarray,
+    own: tuple[np.ndarray, np.ndarray],
+    below: tuple[np.ndarray, np.ndarray],
+    best_below: np.ndarray,
+    allowed: np.ndarray,
+    min_confidence: float,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """`own` and `below` are the supports and the `_rounding` of this level and the one below."""
+    confidences, best = np.empty(subsets.shape), np.empty(subsets.shape)
+    kept, redundant = np.empty(subsets.shape, np.bool_), np.empty(subsets.shape, np.bool_)
+    for itemset in range(len(subsets)):
+        for member in range(subsets.shape[1]):
+            antecedent, simpler = subsets[itemset, member], -1.0
+            confidence = min(own[0][itemset] / below[0][antecedent], 1.0)
+            at_most = confidence * (below[1][antecedent] / SLACK)
+            is_kept = allowed[itemset, member] and at_most >= min_confidence
+            for dropped in range(subsets.shape[1]):
+                if dropped != member:
+                    place = member - (dropped < member)
+                    simpler = max(simpler, best_below[subsets[itemset, dropped], place])
+            confidences[itemset, member], kept[itemset, member] = confidence, is_kept
+            redundant[itemset, member] = simpler >= confidence / own[1][itemset]
+            best[itemset, member] = max(simpler, at_most) if is_kept else simpler
+    return confidences, kept, redundant, best
 
 
-def _rounding(itemsets: Itemsets, level: Level) -> np.ndarray:
+@kernel
+def _rounding(
+    members: np.ndarray, counts: np.ndarray, partial: np.ndarray, sizes: np.ndarray, units: int
+) -> np.ndarray:
     """The most by which each count can be too high, as a factor, from degrees being rounded up.
 
-    Only rows in which a member holds in part can be off: by one unit under the minimum, and by
-    two for each member under the product.
+    Only rows in which a member holds in part can be off, and by so many `units`: one under the
+    minimum, and two for each member under the product.
     """
-    database, members = itemsets.database, itemsets.lattice.terms[level.members]
-    rows = np.minimum(database.partial[members].sum(1), np.diff(database.starts)[members].min(1))
-    units = rows * (2 * level.size if itemsets.settings.product else 1)
-    return level.counts / np.maximum(level.counts - units, level.counts / 2)
+    factors = np.empty(len(counts))
+    for itemset, count in enumerate(counts):
+        in_part, rows = 0, sizes[members[itemset, 0]]
+        for place in range(members.shape[1]):
+            member = members[itemset, place]
+            in_part, rows = in_part + partial[member], min(rows, sizes[member])
+        factors[itemset] = count / max(count - min(in_part, rows) * units, count / 2)
+    return factors

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from fuzzylib.core.rows import lengths_of, used_among
 from fuzzylib.core.terms import Terms
 
 
@@ -28,9 +29,10 @@ class Rules:
 
     def __getitem__(self, chosen: Any) -> Self:
         """The rules at a slice, a mask or an array of positions."""
+        is_places = isinstance(chosen, np.ndarray) and chosen.dtype != bool  # `take` is quicker.
         return replace(
             self,
-            antecedents=self.antecedents[chosen],
+            antecedents=self.antecedents.take(chosen, 0) if is_places else self.antecedents[chosen],
             consequents=self.consequents[chosen],
             measures={name: values[chosen] for name, values in self.measures.items()},
         )
@@ -38,14 +40,14 @@ class Rules:
     @property
     def lengths(self) -> np.ndarray:
         """The number of terms in each rule, with its consequent."""
-        return (self.antecedents >= 0).sum(axis=1) + 1
+        return lengths_of(self.antecedents) + 1
 
     def with_measures(self, **measures: np.ndarray) -> Self:
         return replace(self, measures=self.measures | measures)
 
     def compact(self) -> Self:
         """The same rules, with only the terms that they use."""
-        used = np.union1d(self.antecedents[self.antecedents >= 0], self.consequents)
+        used = used_among(len(self.terms), self.antecedents, self.consequents)
         antecedents = np.where(self.antecedents < 0, -1, np.searchsorted(used, self.antecedents))
         consequents = np.searchsorted(used, self.consequents)
         return replace(
@@ -55,14 +57,3 @@ class Rules:
     def leading(self, count: int) -> Self:
         """The first rules that are not redundant."""
         return self[np.flatnonzero(~self.measures["redundant"])[:count]]
-
-
-def padded(blocks: list[np.ndarray]) -> np.ndarray:
-    """Blocks of rows of terms, one below the other, each row sorted and padded with -1."""
-    width = max((block.shape[1] for block in blocks if len(block)), default=1)
-    rows = np.full((sum(map(len, blocks)), width), -1, np.int32)
-    first = 0
-    for block in filter(len, blocks):
-        rows[first : first + len(block), : block.shape[1]] = np.sort(block, axis=1)
-        first += len(block)
-    return rows

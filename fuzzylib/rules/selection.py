@@ -1,17 +1,20 @@
 """From many rules to those that matter: filters, significance, order and `top_k`."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
+from fuzzylib.common.compiled import in_parallel
 from fuzzylib.mining.itemsets import Itemsets, reaches, term_supports
-from fuzzylib.mining.recount import by_chance
+from fuzzylib.mining.recount import Chance, by_chance
 from fuzzylib.rules.measures import measure
 from fuzzylib.rules.own_measure import column_of, with_own_measure
 from fuzzylib.rules.ruleset import Rules
 from fuzzylib.rules.significance import p_values
 from fuzzylib.settings.plugins import Plugin
 
+_BATCH = 1 << 15
 _DIGITS = 10
 """Measures that agree to so many places are tied, however they were computed."""
 
@@ -36,19 +39,35 @@ def select(rules: Rules, itemsets: Itemsets, threads: int) -> Rules:
 
 def _measured(rules: Rules, itemsets: Itemsets, threads: int) -> Rules:
     database, settings, own = itemsets.database, itemsets.settings, rules.measures
-    sides = rules.antecedents, rules.consequents
+    sides, wanted = (rules.antecedents, rules.consequents), settings.rules
     chance = by_chance(database, *sides, own["before"], product=settings.product, threads=threads)
-    measures = {
-        "support": own["support"],
-        "confidence": own["confidence"],
-        **measure(database, own["before"], rules.consequents, own["both"], chance),
-        "redundant": own["redundant"],
-    }
-    rules, wanted = replace(rules, measures=measures), settings.rules
-    if not (wanted.significance or wanted.max_p or wanted.rank_by == "p_value"):
-        return rules
     large = int(reaches(term_supports(database, itemsets.importance), settings).sum())
-    return rules.with_measures(p_value=p_values(rules, chance, large))
+
+    def measures_of(part: slice) -> dict[str, np.ndarray]:
+        some, usual = rules[part], Chance._make(column[part].copy() for column in chance)
+        found = measure(database, own["before"][part], some.consequents, own["both"][part], usual)
+        if wanted.significance or wanted.max_p or wanted.rank_by == "p_value":
+            found["p_value"] = p_values(replace(some, measures=found), usual, large)
+        return found
+
+    found = _in_batches(measures_of, len(rules), threads)
+    tested = {"p_value": found.pop("p_value")} if "p_value" in found else {}
+    measures = {"support": own["support"], "confidence": own["confidence"], **found}
+    return replace(rules, measures={**measures, "redundant": own["redundant"], **tested})
+
+
+def _in_batches(
+    columns_of: Callable[[slice], dict[str, np.ndarray]], rows: int, threads: int
+) -> dict[str, np.ndarray]:
+    """A formula's steps on one batch stay in the processor's cache."""
+    columns = {name: np.empty(rows) for name in columns_of(slice(0))}
+
+    def fill(first: int) -> None:
+        for name, values in columns_of(slice(first, first + _BATCH)).items():
+            columns[name][first : first + _BATCH] = values
+
+    list(in_parallel(fill, range(0, rows, _BATCH), threads))
+    return columns
 
 
 def ranked(rules: Rules, by: str, top_k: int | None = None) -> Rules:

@@ -1,13 +1,17 @@
 """All that the making of terms may know of a method's settings."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from fuzzylib.core.transactions import Transactions
 from fuzzylib.settings import registry
 from fuzzylib.settings.method import Settings
 from fuzzylib.settings.plugins import Plugin
+
+if TYPE_CHECKING:  # The Snakefile imports this module, and must not wait for numba.
+    from fuzzylib.core.transactions import Transactions
 
 
 @dataclass(frozen=True)

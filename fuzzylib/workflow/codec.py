@@ -36,6 +36,8 @@ def encode(value: Any, special: Callable[[Any, str], Any] | None = None, name: s
         if all(type(key) is str and key != TAG for key in value):
             return dict(zip(value, values, strict=True))
         return {TAG: "dict", "keys": encode(list(value), special), "values": values}
+    if type(value) is list and set(map(type, value)) <= {str}:  # Names can be many.
+        return value
     if isinstance(value, list | tuple):
         values = each(dict(enumerate(value)))
         return values if isinstance(value, list) else {TAG: "tuple", "values": values}

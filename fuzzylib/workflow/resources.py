@@ -9,7 +9,7 @@ from fuzzylib.settings.recipe import Recipe
 from fuzzylib.workflow.loading import Project
 
 MAX_THREADS = 16
-_MEGABYTES_PER_THREAD = 50
+_MEGABYTES_PER_THREAD = 200
 _PACKED = (
     ".gz",
     ".bz2",

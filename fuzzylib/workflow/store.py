@@ -65,6 +65,8 @@ class Entry:
                 return array.view(_aligned(array.dtype)) if encoded["aligned"] else array
             case "texts":
                 texts = pyarrow.parquet.ParquetFile(self._checked(encoded["file"])).read()["text"]
+                if encoded["arrow"]:
+                    return texts.combine_chunks()
                 return np.array(texts.to_pylist(), np.dtypes.StringDType())
             case "arrays":
                 parts = np.split(encoded["joined"], np.cumsum(encoded["lengths"])[:-1])
@@ -92,10 +94,13 @@ def write(folder: Path, values: Mapping[str, Any]) -> None:
     """Fill an empty folder with an entry."""
 
     def beside(value: Any, name: str) -> Any:
-        if isinstance(value, np.ndarray) and value.dtype.kind in "OTU":
-            table = pa.table({"text": pa.array(value.tolist(), pa.large_string())})
+        arrow = isinstance(value, pa.Array)
+        if arrow or (isinstance(value, np.ndarray) and value.dtype.kind in "OTU"):
+            table = pa.table(
+                {"text": value if arrow else pa.array(value.tolist(), pa.large_string())}
+            )
             pyarrow.parquet.write_table(table, folder / f"{name}.parquet", use_dictionary=False)
-            return {TAG: "texts", "file": f"{name}.parquet"}
+            return {TAG: "texts", "file": f"{name}.parquet", "arrow": arrow}
         if isinstance(value, np.ndarray):
             np.save(folder / f"{name}.npy", value)
             return {TAG: "array", "file": f"{name}.npy", "aligned": value.dtype.isalignedstruct}
