@@ -8,12 +8,13 @@ from pathlib import Path
 
 from llvmlite.binding import get_host_cpu_name
 
-from benchmarks import features, findings, targets
+from benchmarks import baskets, features, findings, targets, workflows
 from fuzzylib.common.compiled import usable_cores
 
-WITH_RETAIL = [findings.findings, targets.sparse, targets.pami, targets.crisp]
-WITH_RETAIL += [targets.read, targets.rerun]
-WORKLOADS = [targets.learn, *WITH_RETAIL, targets.dense, targets.scale]
+WITH_RETAIL = [findings.findings, targets.sparse, targets.pami, targets.many_rules, baskets.crisp]
+WITH_RETAIL += [targets.read, workflows.rerun]
+WORKLOADS = [targets.learn, *WITH_RETAIL, targets.dense, baskets.sparse_frame]
+WORKLOADS += [workflows.smallest, workflows.many, workflows.scale]
 WORKLOADS += [features.features, features.million]
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 import fuzzylib as fz
 from benchmarks import ours, workloads
+from benchmarks.measure import warm
 from benchmarks.workloads import shop_lines, uniform_table
 from fuzzylib.common.stopwatch import timed
 from fuzzylib.mining.itemsets import MINERS
@@ -65,7 +66,7 @@ def features(folder: Path, retail: Path, repeats: int) -> None:
                 items = frame["item"].unique()
                 words = pd.Series(["VI", "I", "O", "UI"])[items % 4].to_numpy()
                 pd.DataFrame({"item": items, "rater": words}).to_csv(ratings, index=False)
-            runs = [ours.warm(partial(_library, path, case, miner, ratings)) for miner in MINERS]
+            runs = [warm(partial(_library, path, case, miner, ratings)) for miner in MINERS]
             whole = ours.workflow(_config(path, case, ratings), folder / "run")
             seconds = "".join(f"{run.seconds:9.2f}" for run in [*runs, whole])
             print(

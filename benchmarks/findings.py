@@ -9,7 +9,7 @@ import pandas as pd
 
 import fuzzylib as fz
 from benchmarks import ours, peers, workloads
-from benchmarks.measure import Contestant, Run, race, report
+from benchmarks.measure import Contestant, Run, race, report, warm
 from fuzzylib.common.stopwatch import timed
 from fuzzylib.core.transactions import Transactions
 
@@ -44,7 +44,7 @@ def findings(folder: Path, retail: Path, repeats: int) -> None:
 
 
 def _discover(data: Transactions, held_out: Transactions | None = None) -> Run:
-    run = ours.warm(lambda: fz.discover(data))
+    run = warm(lambda: fz.discover(data))
     return run._replace(answer=held_out and fz.explained(run.answer, data, held_out))
 
 
@@ -52,10 +52,8 @@ def _kingfisher(data: Transactions, held_out: Transactions) -> Run:
     """Its top twenty positive rules of up to three items, by Fisher's exact test."""
     from kingfisher_bnb import find_rules_from_data
 
-    rows: list[list[int]] = [[] for _ in range(len(data))]
-    for item in range(len(data.items)):
-        for row in data.rows_of(item).tolist():
-            rows[row].append(item)
+    codes = {name: code for code, name in enumerate(data.items)}
+    rows = [[codes[name] for name in basket] for basket in workloads.as_lists(data)]
     options: dict[str, Any] = {
         "q": 20,
         "l_max": 3,
@@ -86,4 +84,4 @@ def _trees(data: Transactions) -> Run:
         for item, column in enumerate(table.T):
             DecisionTreeRegressor(max_depth=2).fit(np.delete(table, item, axis=1), column)
 
-    return Run(*timed(fit_all)[1])
+    return warm(fit_all)

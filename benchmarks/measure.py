@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from fuzzylib.common.stopwatch import timed
+
 
 class Run(NamedTuple):
     seconds: float
@@ -20,6 +22,13 @@ class Run(NamedTuple):
 
 
 Contestant = Callable[[], Run]
+
+
+def warm(work: Callable[[], Any]) -> Run:
+    """A second call, by which time any kernels are loaded."""
+    work()
+    answer, cost = timed(work)
+    return Run(*cost, answer)
 
 
 def race(contestants: Mapping[str, Contestant], repeats: int) -> dict[str, Run]:

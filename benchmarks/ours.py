@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +10,9 @@ import yaml
 
 import fuzzylib as fz
 from benchmarks import workloads
-from benchmarks.measure import Run, command
-from fuzzylib.common.stopwatch import timed
+from benchmarks.measure import Run, command, warm
 from fuzzylib.core.database import FuzzyDatabase
 from fuzzylib.core.transactions import Transactions
-
-
-def warm(work: Callable[[], Any]) -> Run:
-    work()
-    answer, cost = timed(work)
-    return Run(*cost, answer)
 
 
 def learning(data: Transactions) -> Run:
@@ -66,13 +58,17 @@ def pandas_reading(retail: Path) -> Run:
     return warm(lambda: len(pd.read_csv(retail)))
 
 
-def workflow(config: dict[str, Any], folder: Path, fresh: bool = True) -> Run:
-    """`fuzzyrules run`, from nothing unless an earlier run's results are to stay."""
+def workflow(config: dict[str, Any], folder: Path) -> Run:
+    """`fuzzyrules run`, from nothing."""
     folder.mkdir(exist_ok=True)
-    if fresh:
-        shutil.rmtree(folder / "results", ignore_errors=True)
+    for earlier in ("results", ".snakemake"):
+        shutil.rmtree(folder / earlier, ignore_errors=True)
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
-    return command([sys.executable, "-m", "fuzzylib", "run"], folder)
+    return command_line(folder, "run")
+
+
+def command_line(folder: Path, *arguments: str) -> Run:
+    return command([sys.executable, "-m", "fuzzylib", *arguments], folder)
 
 
 def snakemake(snakefile: Path, folder: Path) -> Run:

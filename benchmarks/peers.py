@@ -93,23 +93,6 @@ def pami(database: FuzzyDatabase, support: float) -> Run:
     return Run(*cost, found)
 
 
-def mlxtend(database: FuzzyDatabase, support: float, length: int) -> Run:
-    from mlxtend.frequent_patterns import fpgrowth
-
-    terms = _large_terms(database, support)
-    table = pd.DataFrame({term: database.column(term) > 0 for term in terms})
-    found, cost = timed(lambda: fpgrowth(table, support, use_colnames=True, max_len=length))
-    return Run(*cost, dict(zip(found.itemsets, found.support, strict=True)))
-
-
-def pyfim(database: FuzzyDatabase, support: float, length: int) -> Run:
-    from fim import fpgrowth
-
-    rows = list(map(list, _rows(database, support)))
-    found, cost = timed(lambda: fpgrowth(rows, supp=100 * support, zmax=length, report="s"))
-    return Run(*cost, {frozenset(itemset): value for itemset, value in found})
-
-
 def keel(data: Transactions, folder: Path) -> Run:
     """Seconds for each million evaluations, between its first report of progress and its last."""
     table = np.zeros((len(data), len(data.items)))

@@ -2,13 +2,12 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
+import fuzzylib as fz
 from benchmarks import ours, peers, workloads
-from benchmarks.measure import Contestant, Run, race, report
+from benchmarks.measure import Contestant, Run, race, report, warm
 from fuzzylib.core.database import FuzzyDatabase
 from fuzzylib.mining.itemsets import MINERS
-from fuzzylib.workflow.launcher import PIPELINE
 
 
 def learn(folder: Path, retail: Path, repeats: int) -> None:
@@ -27,12 +26,14 @@ def sparse(folder: Path, retail: Path, repeats: int) -> None:
     """Also the whole workflow, whose target is nuggets' time on this workload."""
     database = workloads.sparse(retail)
     contestants = _rule_miners(database, 0.005, 0.5, folder)
-    contestants["whole workflow"] = partial(ours.workflow, _retail_config(retail), folder / "whole")
+    contestants["whole workflow"] = partial(
+        ours.workflow, workloads.retail_config(retail), folder / "whole"
+    )
     contestants["whole workflow"]()  # Compiles whatever is not compiled yet.
     runs = race(contestants, repeats)
     _check_rules(runs, 0.005, 0.5)
     ratios = [("nuggets", name, "at least 100") for name in MINERS]
-    report("Sparse", runs, [*ratios, ("nuggets", "whole workflow", "at least 1")])
+    report("Sparse", runs, [*ratios, ("nuggets", "whole workflow", "at least 2")])
 
 
 def pami(folder: Path, retail: Path, repeats: int) -> None:
@@ -43,28 +44,33 @@ def pami(folder: Path, retail: Path, repeats: int) -> None:
     if peers.installed("PAMI"):
         contestants["PAMI"] = partial(peers.pami, database, 0.01)
     runs = race(contestants, repeats)
-    _check_itemsets(runs)
+    check_itemsets(runs)
     report("Sparse at support 0.01, itemsets", runs, [("PAMI", m, "at least 300") for m in MINERS])
 
 
 def dense(folder: Path, retail: Path, repeats: int) -> None:
-    runs = race(_rule_miners(workloads.dense(), 0.02, 0.6, folder), repeats)
-    _check_rules(runs, 0.02, 0.6)
-    ratios = [("nuggets", "apriori", "at least 8"), ("nuggets", "fpgrowth", "at least 2")]
-    report("Dense", runs, ratios)
+    ratios = [("nuggets", "apriori", "at least 15"), ("nuggets", "fpgrowth", "at least 8")]
+    for name, database in workloads.dense():
+        runs = race(_rule_miners(database, 0.02, 0.6, folder), repeats)
+        _check_rules(runs, 0.02, 0.6)
+        report(f"Dense: {name}", runs, ratios)
 
 
-def crisp(folder: Path, retail: Path, repeats: int) -> None:
-    database = workloads.sparse(retail, peaks=(1,))
+def many_rules(folder: Path, retail: Path, repeats: int) -> None:
+    data = fz.read(retail.with_name("spambase.arff.gz"))
+    database = fz.fuzzify(data, fz.learn(data, fitness="resolution", min_support=0.2))
     contestants: dict[str, Contestant] = {
-        m: partial(ours.itemsets, database, m, 0.005, 4) for m in MINERS
+        "mine": partial(_many_rules, database, listed=False),
+        "find_rules": partial(_many_rules, database, listed=True),
     }
-    for peer in filter(peers.installed, ("mlxtend", "pyfim")):
-        contestants[peer] = partial(getattr(peers, peer), database, 0.005, 4)
     runs = race(contestants, repeats)
-    _check_itemsets(runs)
-    ratios = [(peer, miner, "") for peer in ("mlxtend", "pyfim") for miner in MINERS]
-    report("Crisp baskets, itemsets", runs, ratios)
+    report(f"{runs['find_rules'].answer:,} rules", runs, [("find_rules", "mine", "at most 5")])
+
+
+def _many_rules(database: FuzzyDatabase, *, listed: bool) -> Run:
+    mine = partial(fz.mine, database, 0.2, max_length=4)
+    run = warm(partial(fz.find_rules, mine(), 0.8) if listed else mine)
+    return run._replace(answer=len(run.answer))
 
 
 def read(folder: Path, retail: Path, repeats: int) -> None:
@@ -73,38 +79,6 @@ def read(folder: Path, retail: Path, repeats: int) -> None:
         "pandas": partial(ours.pandas_reading, retail),
     }
     report("Reading Online Retail", race(contestants, repeats), [("ours", "pandas", "at most 2")])
-
-
-def rerun(folder: Path, retail: Path, repeats: int) -> None:
-    ours.workflow(_retail_config(retail), folder)
-    (folder / "empty.smk").touch()
-    contestants: dict[str, Contestant] = {
-        "empty Snakefile": partial(ours.snakemake, folder / "empty.smk", folder),
-        "snakemake": partial(ours.snakemake, PIPELINE / "Snakefile", folder),
-        "fuzzyrules run": partial(ours.workflow, _retail_config(retail), folder, fresh=False),
-    }
-    ratios = [(name, "empty Snakefile", "at most 1.5") for name in ("snakemake", "fuzzyrules run")]
-    report("Rerun with nothing to do", race(contestants, 3 * repeats), ratios)
-
-
-def scale(folder: Path, retail: Path, repeats: int) -> None:
-    contestants: dict[str, Contestant] = {}
-    for millions in (1, 10):
-        path = folder / f"{millions}.csv"
-        workloads.shop_lines(millions * 10**6, 50_000).to_csv(path, index=False)
-        config = {
-            "min_support": 0.001,
-            "min_confidence": 0.2,
-            "datasets": {"shop": {"path": str(path)}},
-        }
-        contestants[f"{millions}M lines"] = partial(ours.workflow, config, folder / "run")
-    ratios = [("10M lines", "1M lines", "at most 12, in under 2,048 MB")]
-    report("Scale: the whole workflow, 50,000 items", race(contestants, repeats), ratios)
-
-
-def _retail_config(retail: Path) -> dict[str, Any]:
-    source = {"path": str(retail), "label": "Description", **workloads.RETAIL}
-    return {"min_support": 0.005, "datasets": {"retail": source}}
 
 
 def _rule_miners(
@@ -118,7 +92,7 @@ def _rule_miners(
     return contestants
 
 
-def _check_itemsets(runs: dict[str, Run]) -> None:
+def check_itemsets(runs: dict[str, Run]) -> None:
     expected = runs["apriori"].answer
     for name, run in runs.items():
         same = run.answer.keys() == expected.keys()

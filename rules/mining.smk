@@ -12,7 +12,7 @@ rule mine:
         entry("{dataset}/mine/{method}/{key}"),
     log:
         log_file("{dataset}/mine/{method}/{key}"),
-    threads: needs.threads(2, timed=True)  # Even a small file can give a million rules.
+    threads: needs.threads(large_result=True, timed=True)
     resources:
         mem_mb=needs.memory(3000),  # Enough for a search that reaches the default limits.
         runtime=needs.minutes(),

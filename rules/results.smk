@@ -40,7 +40,7 @@ rule tables:
         entry("{dataset}/tables/{method}/receipt"),
     log:
         log_file("{dataset}/tables/{method}"),
-    threads: needs.threads(2)
+    threads: needs.threads(large_result=True)
     resources:
         mem_mb=needs.memory(3000),
         runtime=needs.minutes(),

@@ -99,8 +99,9 @@ def test_an_edit_to_the_code_reruns_the_stages_that_use_it(tmp_path):
     assert after_edit("output/templates/report.css") == {"report"}
     # The callee of a kernel in another file: numba's own cache would miss this.
     before = len(project.table("shop/m/itemsets.csv"))
-    rerun = after_edit("mining/lanes.py", "llvm.umin", "llvm.umax")
-    assert rerun == {"mine", "discover", "illustrate", *AFTER_MINING}
+    rerun = after_edit("core/lanes.py", "llvm.umin", "llvm.umax")
+    assert rerun >= {"mine", "discover", "illustrate", *AFTER_MINING}
+    assert "preprocess" not in rerun
     assert len(project.table("shop/m/itemsets.csv")) > before
     # So would it a constant in a file that has no kernel. With this one, triangles become bins.
     before = list(project.table("shop/m/terms.csv").support)

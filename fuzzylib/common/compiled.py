@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,6 +23,7 @@ Task = TypeVar("Task")
 Made = TypeVar("Made")
 
 _jit = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
+_KERNELS: list[Any] = []
 
 
 @cache
@@ -68,7 +69,19 @@ def kernel(function: Callable[..., Any]) -> Any:
         return compiled
 
     dispatcher.compile = compile_once
+    _KERNELS.append(dispatcher)
     return dispatcher
+
+
+def loading_compiled() -> Iterator[None]:
+    """Load the machine code that is on disk for the kernels imported so far, one step for each."""
+    for dispatcher in _KERNELS:
+        stored, processor = dispatcher._cache, dispatcher.targetctx.codegen()
+        with suppress(Exception):  # Whoever calls a kernel will hear of any damage to its files.
+            for key in stored._cache_file._load_index():
+                if key == stored._index_key(key[0], processor):
+                    dispatcher.compile(key[0])
+        yield
 
 
 def kernel_step(function: Callable[..., Any]) -> Any:

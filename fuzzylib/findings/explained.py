@@ -88,7 +88,7 @@ def _product_beyond(
     b: sparse.csc_array,
     known_of_b: np.ndarray,
 ) -> np.ndarray:
-    """The products of two sets of columns, once the basis times what is known is taken from each."""
+    """The products of two sets of columns, each less the basis times what is known of it."""
     plain = _products((a.indptr, a.indices, a.data), (b.indptr, b.indices, b.data), a.shape[0])
     left_of_b = basis.products(b) - known_of_b @ basis.gram
     return plain - basis.products(a) @ known_of_b.T - known_of_a @ left_of_b.T

@@ -20,6 +20,9 @@ NOTE, FAULT = "fuzzyrules: ", "fuzzyrules: error: "
 BRIEF = "FUZZYRULES_BRIEF"
 """Set while only those lines are shown."""
 
+OUTDATED = Path(".snakemake", "outdated")
+"""Every run touches this file, which is an input of the results that it must write."""
+
 STOPS = (signal.SIGINT, signal.SIGTERM)
 
 _CORES = r"(--cores|--jobs|-c|-j)[ =]?(\d+|all|unlimited)"
@@ -36,16 +39,25 @@ def on_stop(handler: Any) -> None:
         signal.signal(stop, handler)
 
 
+def own_environment() -> dict[str, str]:
+    """For a process that must import this library, even from a checkout that is not installed."""
+    if LIBRARY.parent != PIPELINE:
+        return dict(os.environ)
+    places = [str(PIPELINE), *filter(None, [os.environ.get("PYTHONPATH")])]
+    return os.environ | {"PYTHONPATH": os.pathsep.join(places)}
+
+
 def run(config: Path, options: list[str]) -> int:
     """With options beyond the number of cores, Snakemake speaks for itself."""
     if not re.fullmatch(f"({_CORES} ?)*", " ".join(options)):
-        os.execve(sys.executable, *_command(config, options))
+        os.execve(sys.executable, *_command(config, options, "snakemake"))
     return run_briefly(config, options)
 
 
 def run_briefly(config: Path, options: list[str]) -> int:
     """Returns the exit status, unless a fault is raised."""
-    command, environment = _command(config, options)
+    starter = "fuzzylib.workflow.headstart", str(config.absolute())
+    command, environment = _command(config, options, *starter)
     stopped_by: list[int] = []
     environment[BRIEF] = "1"
     with Popen(command, env=environment, stdout=PIPE, stderr=STDOUT, errors="replace") as snakemake:
@@ -64,17 +76,17 @@ def run_briefly(config: Path, options: list[str]) -> int:
     return 0
 
 
-def _command(config: Path, options: list[str]) -> tuple[list[str], dict[str, str]]:
+def _command(config: Path, options: list[str], *starter: str) -> tuple[list[str], dict[str, str]]:
     config = config.absolute()
     if not config.is_file():
         raise FuzzyRulesError(f"{config}: there is no such file; `fuzzyrules init` writes one")
-    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(PIPELINE / "Snakefile")]
+    command = [sys.executable, "-P", "-m", *starter, "--snakefile", str(PIPELINE / "Snakefile")]
     command += ["--configfile", str(config), "--directory", str(config.parent)]
     if not any(re.match(r"--cores|--jobs|--(workflow-)?profile|-[a-z]*[cj]", o) for o in options):
         command += ["--cores=all"]
     # Executors start jobs by the names of programs, which an inactive environment would hide.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    environment = os.environ | {"PATH": path}
+    environment = own_environment() | {"PATH": path}
     if user_cache() is None:  # Snakemake, matplotlib and the kernels all need one.
         spare = str(config.parent / ".snakemake" / "cache")
         environment |= {"XDG_CACHE_HOME": spare, "MPLCONFIGDIR": spare}

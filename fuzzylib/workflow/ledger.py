@@ -114,7 +114,7 @@ def checksum(path: Path) -> int:
 
 
 def _stays_inside(name: str) -> bool:
-    return not Path(name).is_absolute() and ".." not in Path(name).parts
+    return not name.startswith("/") and "/../" not in f"/{name}/"
 
 
 def _from_first_release(output: Path, stored: dict[str, Any]) -> dict[str, Any]:

@@ -17,13 +17,11 @@ from snakemake.io import ancient, directory
 from fuzzylib.errors import FuzzyRulesError, explain
 from fuzzylib.workflow import guards, housekeeping, keys
 from fuzzylib.workflow.codec import encode
-from fuzzylib.workflow.launcher import BRIEF, FAULT, NOTE, on_stop, say
+from fuzzylib.workflow.launcher import BRIEF, FAULT, NOTE, OUTDATED, on_stop, say
 from fuzzylib.workflow.ledger import Ledger
 from fuzzylib.workflow.loading import Project
 from fuzzylib.workflow.processes import ForkServer
 from fuzzylib.workflow.steps import Steps
-
-_OUTDATED = Path(".snakemake", "outdated")
 
 
 @contextmanager
@@ -46,7 +44,6 @@ class Pipeline:
         self._steps = Steps(rules, self.output, self.project.file)
         self._ledger, self._current = Ledger.read(self.output), set[str]()
         self._turn = threading.Lock()
-        self._server: ForkServer | None = None
         self._lock: IO[str] | None = None
 
     def made_by(self, rule: str, **choices: Callable[[Any], Iterable[Any]]) -> Callable[[Any], Any]:
@@ -87,7 +84,7 @@ class Pipeline:
 
         def mark(wildcards: Any) -> Any:
             entry = self.made_by(rule)(wildcards)
-            return ancient(str(_OUTDATED)) if entry in self._current else str(_OUTDATED)
+            return ancient(str(OUTDATED)) if entry in self._current else str(OUTDATED)
 
         return mark
 
@@ -109,11 +106,11 @@ class Pipeline:
 
     def _mark_outdated(self, results: list[Path]) -> None:
         """Its content changes too, since Snakemake ignores a newer input with the old content."""
-        _OUTDATED.parent.mkdir(exist_ok=True)
-        _OUTDATED.write_text(str(time.time()))
+        OUTDATED.parent.mkdir(exist_ok=True)
+        OUTDATED.write_text(str(time.time()))
         newest = max((path.stat().st_mtime for path in results if path.exists()), default=0)
-        if newest >= _OUTDATED.stat().st_mtime:
-            os.utime(_OUTDATED, (newest + 1, newest + 1))
+        if newest >= OUTDATED.stat().st_mtime:
+            os.utime(OUTDATED, (newest + 1, newest + 1))
 
     def _say_unchanged(self) -> None:
         lines = [f"The report is {self._last.results[0].resolve()}"]
@@ -152,10 +149,9 @@ class Pipeline:
         with self._turn:
             if self._in_charge and self._lock is None:
                 self._lock = housekeeping.claim(self.output)
-                if _OUTDATED.stat().st_mtime > time.time():  # No output may be older than an input.
-                    os.utime(_OUTDATED)
-            self._server = self._server or ForkServer()
-            return self._server
+                if OUTDATED.stat().st_mtime > time.time():  # No output may be older than an input.
+                    os.utime(OUTDATED)
+            return ForkServer.started_in(Path.cwd())
 
     def run(self, output: Any, threads: int, log: Any) -> None:
         """Run the script of the job with these outputs, in a process of its own."""

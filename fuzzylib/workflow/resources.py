@@ -1,6 +1,7 @@
 """How many threads, megabytes and minutes a job asks for. All grow with its data set's size."""
 
 import math
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -30,11 +31,13 @@ class Needs:
         self._project = project
         self._sizes = {name: _megabytes(setups[0]) for name, setups in project.setups.items()}
 
-    def threads(self, least: int = 1, *, timed: bool = False) -> Callable[[Any], int]:
+    def threads(self, *, large_result: bool = False, timed: bool = False) -> Callable[[Any], int]:
         """Small jobs are mostly start-up, and do better side by side than on many threads.
 
+        Even a small file can give a `large_result`, for which a job takes a quarter of the cores.
         Under `timing`, a `timed` job takes every core, so that it runs alone.
         """
+        least = min(math.ceil((os.cpu_count() or 1) / 4), 4) if large_result else 1
         least = MAX_THREADS if timed and self._project.config.timing else least
         return lambda wildcards: max(
             least, min(math.ceil(self._size(wildcards) / _MEGABYTES_PER_THREAD), MAX_THREADS)

@@ -1,0 +1,30 @@
+"""Snakemake as `fuzzyrules run` starts it: `python -m fuzzylib.workflow.headstart CONFIG options`.
+
+The jobs' server takes longer to get ready than Snakemake does, so where there will be jobs to run,
+the two start side by side.
+"""
+
+import gc
+import runpy
+import sys
+from pathlib import Path
+
+from fuzzylib.workflow.launcher import OUTDATED
+from fuzzylib.workflow.processes import ForkServer
+
+
+def _is_new(config: Path) -> bool:
+    """Whether the config has been written since the last run in its folder."""
+    mark = config.parent / OUTDATED
+    return not mark.exists() or mark.stat().st_mtime < config.stat().st_mtime
+
+
+if __name__ == "__main__":
+    config = Path(sys.argv.pop(1))
+    if _is_new(config):
+        ForkServer.started_in(config.parent)
+    gc.set_threshold(100_000)  # Imports make many objects and no garbage.
+    try:
+        runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
+    finally:
+        gc.freeze()  # Or else they would all be visited once more on the way out.
