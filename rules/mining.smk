@@ -14,7 +14,7 @@ rule mine:
         log_file("{dataset}/mine/{method}/{key}"),
     threads: needs.threads(large_result=True, timed=True)
     resources:
-        mem_mb=needs.memory(3000),  # Enough for a search that reaches the default limits.
+        mem_mb=needs.memory(48, base=3000),  # Enough for a search that reaches the default limits.
         runtime=needs.minutes(),
     params:
         **keyed(
@@ -39,7 +39,7 @@ rule evaluate:
         log_file("{dataset}/evaluate/{shard}/{key}"),
     threads: needs.threads(timed=True)
     resources:
-        mem_mb=needs.memory(3000),
+        mem_mb=needs.memory(64, base=3000),
         runtime=needs.minutes(lambda wildcards: [trial.setup for trial in trials(wildcards)]),
     params:
         **keyed(

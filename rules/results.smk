@@ -15,7 +15,7 @@ rule discover:
     log:
         log_file("{dataset}/discover/{method}"),
     resources:
-        mem_mb=needs.memory(2000),
+        mem_mb=needs.memory(28),
         runtime=needs.minutes(),
     params:
         **keyed(
@@ -42,7 +42,7 @@ rule tables:
         log_file("{dataset}/tables/{method}"),
     threads: needs.threads(large_result=True)
     resources:
-        mem_mb=needs.memory(3000),
+        mem_mb=needs.memory(8, base=3000),
         runtime=needs.minutes(),
     run:
         pipeline.run(output, threads, log)
@@ -65,7 +65,7 @@ rule compare:
     log:
         log_file("{dataset}/compare"),
     resources:
-        mem_mb=needs.memory(),
+        mem_mb=needs.memory(8),
         runtime=needs.minutes(),
     params:
         **keyed(
@@ -91,7 +91,7 @@ rule figures:
     log:
         log_file("{dataset}/figures/{method}"),
     resources:
-        mem_mb=needs.memory(),
+        mem_mb=needs.memory(16),
         runtime=needs.minutes(),
     params:
         **keyed(
@@ -116,7 +116,7 @@ rule study:
     log:
         log_file("_study"),
     resources:
-        mem_mb=needs.memory(),
+        mem_mb=needs.memory(0),
         runtime=needs.minutes(),
     params:
         **keyed(
@@ -141,7 +141,7 @@ rule workbook:
     log:
         log_file("{dataset}/workbook"),
     resources:
-        mem_mb=needs.memory(2000),
+        mem_mb=needs.memory(0, base=2000),
         runtime=needs.minutes(),
     params:
         **keyed(
@@ -162,7 +162,7 @@ rule illustrate:
     log:
         log_file("{dataset}/illustrate/{key}"),
     resources:
-        mem_mb=needs.memory(),
+        mem_mb=needs.memory(20),
         runtime=needs.minutes(),
     params:
         **keyed(
@@ -191,7 +191,7 @@ rule report:
     log:
         log_file("report"),
     resources:
-        mem_mb=needs.memory(2000),
+        mem_mb=needs.memory(0, base=2000),
         runtime=needs.minutes(),
     params:
         **keyed(

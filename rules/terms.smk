@@ -12,7 +12,7 @@ rule preprocess:
         log_file("{dataset}/preprocess/{key}"),
     threads: needs.threads()
     resources:
-        mem_mb=needs.memory(),
+        mem_mb=needs.memory(64),
         runtime=needs.minutes(),
     params:
         **keyed(
@@ -34,7 +34,7 @@ rule learn:
         log_file("{dataset}/learn/{method}/{shard}/{key}"),
     threads: needs.threads()
     resources:
-        mem_mb=needs.memory(),
+        mem_mb=needs.memory(24),
         runtime=needs.minutes(lambda wildcards: [setup(wildcards)]),
     params:
         **keyed(
@@ -58,7 +58,7 @@ rule fuzzify:
     log:
         log_file("{dataset}/fuzzify/{method}/{key}"),
     resources:
-        mem_mb=needs.memory(),
+        mem_mb=needs.memory(36),
         runtime=needs.minutes(),
     params:
         **keyed(

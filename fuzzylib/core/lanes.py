@@ -177,7 +177,7 @@ def add_products(_: Any, array: Any, at: Any, a: Any, b: Any) -> Any:
         for side, lane in np.ndindex(2, len(a)):
             value = builder.extract_value(args[2 + side], lane)
             factors[side] = builder.insert_element(factors[side], value, ir.IntType(32)(lane))
-        place = _address(context, builder, array, *args[:2], kind)
+        place = _address(context, builder, array, args[0], args[1], kind)
         builder.store(builder.fadd(builder.load(place, align=8), builder.fmul(*factors)), place, 8)
 
     return types.void(array, types.intp, a, b), emit

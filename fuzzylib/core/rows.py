@@ -71,7 +71,7 @@ def renamed_in_order(rows: np.ndarray, names: np.ndarray) -> np.ndarray:
         for name in own:
             below = 0
             for other in own:
-                below += other < name
+                below += int(other < name)
             ordered[row, below] = name
     return ordered
 
@@ -79,8 +79,8 @@ def renamed_in_order(rows: np.ndarray, names: np.ndarray) -> np.ndarray:
 @kernel
 def distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each different row first stands, and for every row, which of those it is."""
-    firsts, which, count = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64), 0
-    slots = np.full(64, -1, np.int32)
+    firsts, which = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
+    slots, count = np.full(64, -1, np.int32), 0
     for row in range(len(rows)):
         if 4 * count > len(slots):
             slots = np.full(4 * len(slots), -1, np.int32)

@@ -42,9 +42,12 @@ class Transactions:
     def from_entries(
         cls, row: np.ndarray, item: np.ndarray, value: np.ndarray, **fields: Any
     ) -> Self:
-        """From parallel arrays, grouped by item, that hold each (row, item) at most once."""
+        """From parallel arrays, grouped by item, that hold each (row, item) at most once.
+
+        They may be sorted in place.
+        """
         starts = np.searchsorted(item, np.arange(len(fields["items"]) + 1, dtype=item.dtype))
-        rows, values = row.astype(np.uint32), value.astype(float)
+        rows, values = np.ascontiguousarray(row, np.uint32), np.ascontiguousarray(value, float)
         falls = np.zeros(len(values) + 1, bool)
         np.less(values[1:], values[:-1], out=falls[1:-1])
         falls[starts] = False

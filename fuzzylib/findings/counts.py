@@ -89,10 +89,11 @@ class Filter:
     def counts(self, matching: np.ndarray, consequents: Iterable[int]) -> list[Counts]:
         """For the transactions in the mask `matching`, with each of the consequents."""
         matches, shares = _by_size(matching, self.classes, self._sizes)
-        return [
-            Counts(matches, *_hits(own, matching, self.classes, shares), len(matching), len(own))
-            for own in map(self.rows, consequents)
-        ]
+        found = []
+        for rows in map(self.rows, consequents):
+            hits, chance = _hits(rows, matching, self.classes, shares)
+            found.append(Counts(matches, hits, chance, len(matching), len(rows)))
+        return found
 
 
 @kernel

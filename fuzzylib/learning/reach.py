@@ -36,7 +36,8 @@ NO_PARTNERS = Partners(np.empty(0), np.empty((0, TARGETS)), 0, np.empty((0, 3)))
 
 def partner_sums(values: np.ndarray, targets: np.ndarray, rows: int) -> Partners:
     """From an item's sorted values, and the partners' targets in the same rows."""
-    return Partners(*_running_sums(values, targets), rows, np.empty((targets.shape[1], 3)))
+    distinct, sums = _running_sums(values, targets)
+    return Partners(distinct, sums, rows, np.empty((targets.shape[1], 3)))
 
 
 @kernel

@@ -47,7 +47,7 @@ def transpose(
     starts: np.ndarray, rows: np.ndarray, degrees: np.ndarray, terms: np.ndarray, size: int
 ) -> tuple[Entries, np.ndarray]:
     """A database's columns `terms` as one path for each row. Column `terms[i]` becomes term i."""
-    ends = np.zeros(size, np.int64)
+    ends = np.zeros(size, np.uint32)
     for term in terms:
         for entry in range(starts[term], starts[term + 1]):
             ends[rows[entry]] += 1

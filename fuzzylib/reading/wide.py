@@ -65,8 +65,8 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
     columns = sorted(set(columns) - dates - contacts, key=lambda column: fold(sheet.names[column]))
     nominal |= {column for column in columns if sheet.names[column] in sheet.nominal}
 
-    parsed = {c: parse(sheet, c, source) for c in columns if c not in nominal}
-    numeric = {column: own for column, own in parsed.items() if is_numeric(own)}
+    parsed = ((c, parse(sheet, c, source)) for c in columns if c not in nominal)
+    numeric = {column: own for column, own in parsed if is_numeric(own)}
     # NA may be a continent. It is a gap if the file marks the gaps in its numbers so.
     markers = {marker for own in numeric.values() for marker in own.markers} - {"-", "none"}
     gaps = [*_NO_CATEGORY, *(markers if source.missing is None else map(fold, source.missing))]
@@ -75,10 +75,10 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
     for item, column in enumerate(columns):
         if column in numeric:
             advice = ". If these are categories, list it in `nominal`."
-            own = numbers(sheet, column, numeric[column], advice)
+            own = numbers(sheet, column, numeric.pop(column), advice)
         else:
             own, categories[item] = _categories(sheet, column, gaps)
-        present.append(np.flatnonzero(~np.isnan(own)))
+        present.append(np.flatnonzero(~np.isnan(own)).astype(np.uint32))
         values.append(own[present[-1]])
         sheet.cleaning["missing_values"] += len(own) - len(present[-1])
     if not any(map(len, present)):
@@ -86,7 +86,7 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
     items = [sheet.names[column] for column in columns]
     return Transactions.from_entries(
         np.concatenate(present),
-        np.repeat(np.arange(len(items)), list(map(len, present))),
+        np.repeat(np.arange(len(items), dtype=np.int32), list(map(len, present))),
         np.concatenate(values),
         ids=Ids(key.ids.names.take(pa.array(key.rows, mask=key.rows < 0)).fill_null("")),
         items=items,

@@ -1,7 +1,7 @@
 """A process for each job, forked from a server that has already imported the libraries.
 
-Importing numba, Arrow and matplotlib and loading the kernels takes longer than most jobs do, and
-Snakemake's `script:` would pay that every time. It also fails where the environment's path has a space.
+Importing numba, Arrow and matplotlib and loading the kernels takes longer than most jobs do.
+Snakemake's `script:` would pay that every time, and fails where the environment's path has a space.
 """
 
 import atexit
