@@ -87,10 +87,14 @@ def store_partial(_: Any, array: Any, at: Any, lanes: Any) -> Any:
         lowered = builder.sub(args[2], ir.Constant(_NARROW, [1] * WIDTH))  # 0 wraps round.
         chosen = builder.icmp_unsigned("<", lowered, ir.Constant(_NARROW, [ONE - 1] * WIDTH))
         start = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
-        name = f"llvm.masked.compressstore.v{WIDTH}i32"
-        _call(builder, name, ir.VoidType(), args[2], start, chosen)
-        bits = builder.zext(builder.bitcast(chosen, ir.IntType(WIDTH)), ir.IntType(64))
-        return builder.ctpop(bits)
+        bits = builder.bitcast(chosen, ir.IntType(WIDTH))
+        with builder.if_else(builder.icmp_signed("==", bits, bits.type(-1))) as (every, some):
+            with every:  # A plain store is several times as fast.
+                builder.store(args[2], builder.bitcast(start, _NARROW.as_pointer()), align=4)
+            with some:
+                name = f"llvm.masked.compressstore.v{WIDTH}i32"
+                _call(builder, name, ir.VoidType(), args[2], start, chosen)
+        return builder.ctpop(builder.zext(bits, ir.IntType(64)))
 
     return types.int64(array, types.intp, lanes), emit
 
@@ -131,6 +135,16 @@ def has_any(_: Any, lanes: Any) -> Any:
         return _call(builder, f"llvm.vector.reduce.or.v{WIDTH}i1", ir.IntType(1), above)
 
     return types.boolean(lanes), emit
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set in a number other than 0."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], ir.IntType(1)(1))
+
+    return types.int64(types.int64), emit
 
 
 @intrinsic

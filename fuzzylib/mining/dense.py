@@ -14,20 +14,19 @@ from fuzzylib.core import lanes
 from fuzzylib.core.lanes import WIDTH
 from fuzzylib.core.membership import ONE
 
-BLOCK = 1040
-"""Cells in a block. A lane adds up BLOCK / WIDTH degrees, which must fit in 32 bits. With a power
-of two, every column would compete for the same sets of the cache."""
+BLOCK = 63 * WIDTH
+"""Cells in a block. Each of its vectors has a bit in one signed number. With a power of two,
+every column would compete for the same sets of the cache."""
 MINIMUM, PRODUCT, BITS = range(3)
 """How cells meet."""
 
 
 class Caps(NamedTuple):
-    """One block's caps for each length of a prefix. Those of length d + 1 are `sizes[d]` vectors,
-    side by side in `cells[d]`, which belong at `places[d]` of a column and add up to `sums[d]`."""
+    """One block's caps for each length of a prefix. Those of length d + 1 add up to `sums[d]`.
+    They are in the vectors of `cells[d]` whose bits are set in `live[d]`, and 0 elsewhere."""
 
     cells: np.ndarray
-    places: np.ndarray
-    sizes: np.ndarray
+    live: np.ndarray
     sums: np.ndarray
 
 
@@ -54,8 +53,14 @@ def set_degree(blocks: np.ndarray, column: int, row: int, degree: int, meeting: 
 def room_for_caps(blocks: np.ndarray, length: int) -> Caps:
     width = blocks.shape[2]
     cells = lanes.aligned(length * width, np.uint32).reshape(length, width)
-    places, numbers = np.empty((length, width // WIDTH), np.int64), np.zeros((2, length), np.int64)
-    return Caps(cells, places, numbers[0], numbers[1])
+    numbers = np.zeros((2, length), np.int64)
+    return Caps(cells, numbers[0], numbers[1])
+
+
+@kernel_step
+def next_vector(live: int) -> tuple[int, int]:
+    """Where the first live vector starts, and the others."""
+    return lanes.lowest_bit(live) * WIDTH, live & (live - 1)
 
 
 @kernel_step
@@ -78,17 +83,17 @@ def _total(sums: Any, meeting: int) -> int:
 @kernel_step
 def _narrow(caps: Caps, depth: int, blocks: np.ndarray, column: int, meeting: int) -> None:
     """Make the caps of one more term, whose column starts at the flat position `column`."""
-    width, sums, size = blocks.shape[2], lanes.zeros(), 0
-    new, old = depth * width, (depth - 1) * width
-    for vector in range(caps.sizes[depth - 1] if depth else width // WIDTH):
-        place = caps.places[np.uint64(depth - 1), vector] if depth else vector * WIDTH
+    width, sums, live = blocks.shape[2], lanes.zeros(), 0
+    waiting = caps.live[depth - 1] if depth else (1 << width // WIDTH) - 1
+    while waiting:
+        bit = waiting & -waiting
+        place, waiting = next_vector(waiting)
         met = lanes.load(blocks, column + place)
         if depth:
-            met = _meet(lanes.load(caps.cells, old + vector * WIDTH), met, meeting)
-        lanes.store(caps.cells, new + size * WIDTH, met)
-        caps.places[np.uint64(depth), np.uint64(size)] = place
-        sums, size = _add(sums, met, meeting), size + lanes.has_any(met)
-    caps.sizes[depth], caps.sums[depth] = size, _total(sums, meeting)
+            met = _meet(lanes.load(caps.cells, (depth - 1) * width + place), met, meeting)
+        lanes.store(caps.cells, depth * width + place, met)
+        sums, live = _add(sums, met, meeting), live | bit * lanes.has_any(met)
+    caps.live[depth], caps.sums[depth] = live, _total(sums, meeting)
 
 
 @kernel_step
@@ -97,8 +102,8 @@ def prefix_caps(
 ) -> int:
     """Make a block's caps for a prefix, given those of its first `known` terms. Returns the sum."""
     for depth in range(known, len(prefix)):
-        if depth and not caps.sizes[depth - 1]:
-            caps.sizes[depth] = caps.sums[depth] = 0
+        if depth and not caps.live[depth - 1]:
+            caps.live[depth] = caps.sums[depth] = 0
         else:
             column = (block * blocks.shape[1] + prefix[depth]) * blocks.shape[2]
             _narrow(caps, depth, blocks, column, meeting)
@@ -118,14 +123,16 @@ def _add_extensions(
 
     They go four at a time, so that each load of the caps serves four.
     """
-    width, size, places = blocks.shape[2], caps.sizes[-1], caps.places[-1]
-    origin, at = block * blocks.shape[1] * width, (len(caps.sizes) - 1) * width
+    width = blocks.shape[2]
+    origin, at = block * blocks.shape[1] * width, (len(caps.live) - 1) * width
     for first in range(0, len(extensions) - 3, 4):
         a, b = origin + extensions[first] * width, origin + extensions[first + 1] * width
         c, d = origin + extensions[first + 2] * width, origin + extensions[first + 3] * width
         sum_a = sum_b = sum_c = sum_d = lanes.zeros()
-        for vector in range(size):
-            cap, place = lanes.load(caps.cells, at + vector * WIDTH), places[vector]
+        waiting = caps.live[-1]
+        while waiting:
+            place, waiting = next_vector(waiting)
+            cap = lanes.load(caps.cells, at + place)
             sum_a = _add(sum_a, _meet(cap, lanes.load(blocks, a + place), meeting), meeting)
             sum_b = _add(sum_b, _meet(cap, lanes.load(blocks, b + place), meeting), meeting)
             sum_c = _add(sum_c, _meet(cap, lanes.load(blocks, c + place), meeting), meeting)
@@ -136,8 +143,10 @@ def _add_extensions(
         counts[first + 3] += _total(sum_d, meeting)
     for last in range(len(extensions) // 4 * 4, len(extensions)):
         a, sum_a = origin + extensions[last] * width, lanes.zeros()
-        for vector in range(size):
-            cap, place = lanes.load(caps.cells, at + vector * WIDTH), places[vector]
+        waiting = caps.live[-1]
+        while waiting:
+            place, waiting = next_vector(waiting)
+            cap = lanes.load(caps.cells, at + place)
             sum_a = _add(sum_a, _meet(cap, lanes.load(blocks, a + place), meeting), meeting)
         counts[last] += _total(sum_a, meeting)
 

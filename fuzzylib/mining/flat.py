@@ -10,7 +10,14 @@ import numpy as np
 
 from fuzzylib.common.compiled import kernel
 from fuzzylib.core.lanes import WIDTH
-from fuzzylib.mining.dense import count_dense, empty_blocks, prefix_caps, room_for_caps, set_degree
+from fuzzylib.mining.dense import (
+    count_dense,
+    empty_blocks,
+    next_vector,
+    prefix_caps,
+    room_for_caps,
+    set_degree,
+)
 from fuzzylib.mining.sparse import Entries
 
 
@@ -75,11 +82,13 @@ def compact(base: FlatBase, header: np.ndarray, meeting: int) -> FlatBase:
     origins, degrees = np.empty(count * width + 1, np.int64), np.empty(count * width + 1, np.uint32)
     for block in range(count):
         prefix_caps(caps, base.blocks, block, base.suffix, np.int64(0), meeting)
-        visited += caps.sizes[-1] * WIDTH
-        for at in range(caps.sizes[-1] * WIDTH):
-            origins[size] = block * columns * width + caps.places[-1, at // WIDTH] + at % WIDTH
-            degrees[size] = caps.cells[-1, at]
-            size += degrees[size] > 0
+        waiting = caps.live[-1]
+        while waiting:
+            place, waiting = next_vector(waiting)
+            for at in range(place, place + WIDTH):
+                origins[size], degrees[size] = block * columns * width + at, caps.cells[-1, at]
+                size += degrees[size] > 0
+            visited += WIDTH
     if 2 * size > visited:
         return base
     smaller = empty_blocks(size, len(header) + 1, meeting)

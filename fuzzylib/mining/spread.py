@@ -13,7 +13,7 @@ from fuzzylib.common.compiled import kernel, kernel_step, summing_step
 from fuzzylib.core import lanes
 from fuzzylib.core.lanes import WIDTH
 from fuzzylib.core.membership import ONE
-from fuzzylib.mining.dense import BLOCK, MINIMUM, prefix_caps, room_for_caps
+from fuzzylib.mining.dense import BLOCK, MINIMUM, Caps, next_vector, prefix_caps, room_for_caps
 from fuzzylib.mining.sparse import Header, paths_of, room_to_project
 
 _FRACTION_BITS, _HALVINGS = 6, 12
@@ -28,11 +28,13 @@ _ENDS = ((np.arange(_BINS, dtype=np.int32) + _FIRST + 1) << _SHIFT).view(np.floa
 _TOPS = np.minimum(_ENDS.astype(float) / ONE, 1)
 """No degree in a bin is above its top."""
 NUMBER, SUM, SUM_BELOW, NUMBER_ABOVE, VARIANCE = range(5)
-_ONE_ROW = 1 << 44
-"""A packed bin holds its sum, plus this for each of its degrees."""
-_PACKED_BLOCKS = (1 << 19) // BLOCK
+_SUM_BITS, _NUMBER_BITS = 39, 15
+"""A packed bin holds the sum of its degrees, and their number above that. What is added to it has
+the bin's own index on top, where sums may overflow, so that one load gives both."""
+_PACKED_BLOCKS = 2**_SUM_BITS // ONE // BLOCK
 """So many blocks cannot overflow a packed bin."""
-_TOGETHER = 32
+_TOGETHER = 384
+"""So many prefixes go through the blocks together, so that each block is fetched once for all."""
 
 
 @kernel_step
@@ -143,21 +145,23 @@ def chance_dense(
     consequents: np.ndarray,
     spreads: np.ndarray,
 ) -> np.ndarray:
-    """As `chance_sparse`. A few prefixes at a time go through the blocks together, so that their
-    histograms and a block all stay in the processor's cache."""
+    """As `chance_sparse`."""
     found, caps = np.empty((len(consequents), 3)), room_for_caps(blocks, prefixes.shape[1])
-    meeting, histograms = np.int64(MINIMUM), np.zeros((_TOGETHER, 2, _BINS), np.int64)
-    packed, room = np.zeros((_TOGETHER, _BINS), np.int64), np.empty((2, BLOCK + WIDTH), np.uint32)
+    meeting, together = np.int64(MINIMUM), min(_TOGETHER, len(prefixes))
+    histograms = np.zeros((together, 2, _BINS), np.int64)
+    packed, partial = (
+        np.zeros((together, _BINS), np.int64),
+        lanes.aligned(BLOCK + WIDTH, np.uint32),
+    )
+    addends = lanes.aligned(BLOCK, np.int64)
     antecedent = lanes.aligned(2 * _BINS, np.float64).reshape(2, _BINS)
     for first in range(0, len(prefixes), _TOGETHER):
         stop = min(first + _TOGETHER, len(prefixes))
         for block in range(len(blocks)):
             for p in range(first, stop):
                 known = shared[p] if p > first else 0
-                total = prefix_caps(caps, blocks, block, prefixes[p], known, meeting)
-                if total:
-                    cells = caps.cells[-1, : caps.sizes[-1] * WIDTH]
-                    _add_caps(packed[p - first], cells, total, room[0], room[1])
+                if prefix_caps(caps, blocks, block, prefixes[p], known, meeting):
+                    _add_caps(packed[p - first], caps, partial, addends)
                 if block % _PACKED_BLOCKS == _PACKED_BLOCKS - 1 or block == len(blocks) - 1:
                     _unpack(packed[p - first], histograms[p - first])
         for p in range(first, stop):
@@ -167,24 +171,24 @@ def chance_dense(
 
 
 @kernel_step
-def _add_caps(
-    packed: np.ndarray, caps: np.ndarray, total: int, partial: np.ndarray, bins: np.ndarray
-) -> None:
-    """Only partial degrees are binned one by one. The rest of their `total` is degrees of 1."""
-    size = 0
-    for row in range(0, len(caps), WIDTH):
-        size += lanes.store_partial(partial, size, lanes.load(caps, row))
+def _add_caps(packed: np.ndarray, caps: Caps, partial: np.ndarray, addends: np.ndarray) -> None:
+    """Only partial degrees are binned one by one. The rest of the caps' sum is degrees of 1."""
+    size, total, waiting = 0, caps.sums[-1], caps.live[-1]
+    while waiting:
+        row, waiting = next_vector(waiting)
+        size += lanes.store_partial(partial, size, lanes.load(caps.cells[-1], row))
     for at in range(size):
-        bins[at] = _bin(partial[at])
+        place = np.int64(_bin(partial[at])) << _NUMBER_BITS
+        addends[at] = ((place + 1) << _SUM_BITS) + partial[at]
         total -= partial[at]
     for at in range(size):
-        packed[bins[at]] += _ONE_ROW + partial[at]
-    packed[_FULL] += total // ONE * _ONE_ROW + total
+        packed[np.uint64(addends[at]) >> np.uint64(_SUM_BITS + _NUMBER_BITS)] += addends[at]
+    packed[_FULL] += ((total // ONE) << _SUM_BITS) + total
 
 
 @kernel_step
 def _unpack(packed: np.ndarray, histogram: np.ndarray) -> None:
     for at in range(_BINS):
-        histogram[NUMBER, at] += packed[at] // _ONE_ROW
-        histogram[SUM, at] += packed[at] % _ONE_ROW
+        histogram[NUMBER, at] += (packed[at] >> _SUM_BITS) % (1 << _NUMBER_BITS)
+        histogram[SUM, at] += packed[at] % (1 << _SUM_BITS)
         packed[at] = 0

@@ -104,11 +104,14 @@ def _sums(
     row: np.ndarray, item: np.ndarray, quantity: np.ndarray, rows: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     keys = item.astype(np.int64) * rows + row
-    order = np.argsort(keys)
-    keys, quantity = keys[order], quantity[order]
-    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
-    if len(firsts) == len(keys):
-        return row[order], item[order], quantity
+    if max(rows, item.max(initial=0)) < 2**16:  # NumPy sorts so short numbers by counting.
+        order = np.lexsort([row.astype(np.uint16), item.astype(np.uint16)])
+    else:
+        order = np.argsort(keys)
+    keys, quantity = keys.take(order), quantity.take(order)
+    if (is_new := keys[1:] != keys[:-1]).all():
+        return row.take(order), item.take(order), quantity
+    firsts = np.flatnonzero(np.append(True, is_new))
     totals = np.add.reduceat(quantity, firsts)
     # Rounding makes a sum the same in any order, and 0.1 + 0.2 - 0.3 nothing at all.
     sums = np.flatnonzero(np.diff(firsts, append=len(keys)) > 1)

@@ -136,7 +136,7 @@ class Source(Model):
 
     def stated(self, *keys: str) -> list[str]:
         """Those of the keys that are set to something other than their default."""
-        fields = Source.model_fields
+        fields, keys = Source.model_fields, tuple(k for k in keys if k in self.model_fields_set)
         defaults = {key: fields[key].get_default(call_default_factory=True) for key in keys}
         return [key for key in keys if getattr(self, key) != defaults[key]]
 
