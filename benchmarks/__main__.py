@@ -8,14 +8,14 @@ from pathlib import Path
 
 from llvmlite.binding import get_host_cpu_name
 
-from benchmarks import baskets, features, findings, targets, workflows
+from benchmarks import baskets, features, findings, million, targets, workflows
 from fuzzylib.common.compiled import usable_cores
 
 WITH_RETAIL = [findings.findings, targets.sparse, targets.pami, targets.many_rules, baskets.crisp]
 WITH_RETAIL += [targets.read, workflows.rerun]
 WORKLOADS = [targets.learn, *WITH_RETAIL, targets.dense, baskets.sparse_frame]
 WORKLOADS += [workflows.smallest, workflows.many, workflows.scale]
-WORKLOADS += [features.features, features.million]
+WORKLOADS += [features.features, million.million]
 
 
 def main() -> None:

@@ -1,132 +1,134 @@
 """Every feature on unusual inputs, at its usual size and at ten times that."""
 
-from collections.abc import Callable
+import re
+import shutil
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 import fuzzylib as fz
-from benchmarks import ours, workloads
+from benchmarks import ours, own_methods
 from benchmarks.measure import warm
 from benchmarks.workloads import shop_lines, uniform_table
-from fuzzylib.common.stopwatch import timed
-from fuzzylib.mining.itemsets import MINERS
+from fuzzylib.settings.method import LEARNING, SEARCH
 
-Data = Callable[[int], pd.DataFrame]
-
-
-class Case(NamedTuple):
-    data: Data
-    layout: str
-    support: float
-    max_length: int | None = None
-    t_norm: str = "minimum"
-    weighted: bool = False
-    sweep: bool = False
-
-    @property
-    def mining(self) -> dict[str, Any]:
-        return {"max_length": self.max_length, "t_norm": self.t_norm}
+_COLUMNS = ["read", "findings", "predict", "rules", "compare", "init", "run", "workbook", "report"]
 
 
 def _shop(size: int) -> pd.DataFrame:
-    return shop_lines(200_000 * size, 2_000)
+    return shop_lines(100_000 * size, 2_000)
 
 
 def _table(size: int) -> pd.DataFrame:
-    return uniform_table(20_000 * size, 12)
+    """Columns that depend on one another, so that there is something to find."""
+    noise = uniform_table(10_000 * size, 12)
+    return noise + noise.shift(axis=1, fill_value=0) ** 2
 
 
+def _csv(frame: pd.DataFrame, stem: Path) -> Path:
+    frame.to_csv(path := stem.with_suffix(".csv"), index=False, float_format="%.6f")
+    return path
+
+
+def _lists(frame: pd.DataFrame, stem: Path) -> Path:
+    baskets = ("p" + frame["item"].astype(str)).groupby(frame["transaction"]).agg(",".join)
+    (path := stem.with_suffix(".txt")).write_text("\n".join(baskets))
+    return path
+
+
+def _json_lines(frame: pd.DataFrame, stem: Path) -> Path:
+    frame.to_json(path := stem.with_suffix(".jsonl"), orient="records", lines=True)
+    return path
+
+
+def _workbook(frame: pd.DataFrame, stem: Path) -> Path:
+    frame.to_excel(path := stem.with_suffix(".xlsx"), index=False)
+    return path
+
+
+class Case(NamedTuple):
+    data: Callable[[int], pd.DataFrame]
+    layout: str
+    settings: Mapping[str, Any]
+    write: Callable[[pd.DataFrame, Path], Path] = _csv
+
+
+_SHOP, _TABLE = {"min_support": 0.001}, {"min_support": 0.05, "max_length": 4}
+_GRID = {
+    "min_support": [round(0.001 * 1.2**step, 6) for step in range(10)],
+    "min_confidence": [round(0.1 + 0.04 * step, 2) for step in range(20)],
+}
 CASES = {
-    "tiny file": Case(lambda size: shop_lines(50 * size, 6, 3), "baskets", 0.05),
-    "500 columns": Case(lambda s: uniform_table(1_000 * s, 500), "table", 0.17, max_length=2),
-    "continuous values": Case(_table, "table", 0.03),
-    "product t-norm": Case(_table, "table", 0.03, t_norm="product"),
+    "tiny file": Case(lambda size: shop_lines(50 * size, 6, 3), "baskets", {"min_support": 0.05}),
+    "baskets": Case(_shop, "baskets", _SHOP),
+    "a basket to a line": Case(_shop, "lists", _SHOP, _lists),
+    "JSON Lines": Case(_shop, "baskets", _SHOP, _json_lines),
+    "workbook": Case(lambda s: shop_lines(20_000 * s, 500), "baskets", {}, _workbook),
     "baskets of 1,000 lines": Case(
-        lambda s: shop_lines(200_000 * s, 20_000, 1000), "baskets", 0.15, max_length=3
+        lambda s: shop_lines(100_000 * s, 5_000, 1000),
+        "baskets",
+        {"min_support": 0.3, "max_length": 3},
     ),
-    "weights": Case(_shop, "baskets", 0.001, weighted=True),
-    "200-point sweep": Case(_shop, "baskets", 0.001, sweep=True),
+    "200-point sweep": Case(_shop, "baskets", _SHOP | {"sweep": _GRID}),
+    "table": Case(_table, "table", _TABLE),
+    "product t-norm": Case(_table, "table", _TABLE | {"t_norm": "product"}),
+    "500 columns": Case(
+        lambda s: uniform_table(500 * s, 500), "table", {"min_support": 0.2, "max_length": 2}
+    ),
+    "own terms and measure": Case(_shop, "baskets", _SHOP | {"terms": "spread", "rank": "surplus"}),
+    "own fitness": Case(_table, "table", _TABLE | {"fitness": "balance"}),
 }
 
 
 def features(folder: Path, retail: Path, repeats: int) -> None:
-    print(
-        f"\n{'Seconds':<24}{'size':>5}{'apriori':>9}{'fpgrowth':>9}{'command':>9}{'MB':>7}{'rules':>11}"
-    )
+    """In the library, then by the command. The last two are jobs within its run."""
+    shutil.copy(own_methods.__file__, folder)
+    print(f"\n{'Seconds':<23}{'size':>4}{''.join(f'{name:>9}' for name in _COLUMNS)}{'MB':>7}")
     for name, case in CASES.items():
         for size in (1, 10):
-            frame, path, ratings = case.data(size), folder / "data.csv", None
-            frame.to_csv(path, index=False, float_format="%.6f")
-            if case.weighted:
-                ratings = folder / "ratings.csv"
-                items = frame["item"].unique()
-                words = pd.Series(["VI", "I", "O", "UI"])[items % 4].to_numpy()
-                pd.DataFrame({"item": items, "rater": words}).to_csv(ratings, index=False)
-            runs = [warm(partial(_library, path, case, miner, ratings)) for miner in MINERS]
-            whole = ours.workflow(_config(path, case, ratings), folder / "run")
-            seconds = "".join(f"{run.seconds:9.2f}" for run in [*runs, whole])
-            print(
-                f"{name:<24}{size:>4}x{seconds}{whole.peak_mb:7,.0f}{runs[0].answer:11,}",
-                flush=True,
-            )
+            path = case.write(case.data(size), folder / "data")
+            seconds = _library(path, case)
+            (folder / "config.yaml").unlink(missing_ok=True)
+            seconds.append(ours.command_line(folder, "init", path.name).seconds)
+            whole = ours.workflow(_config(path, case), folder)
+            seconds += [whole.seconds, *(_job_seconds(folder, job) for job in _COLUMNS[-2:])]
+            cells = "".join(f"{own:9.2f}" for own in seconds)
+            print(f"{name:<23}{size:>3}x{cells}{whole.peak_mb:7,.0f}", flush=True)
 
 
-def _library(path: Path, case: Case, miner: str, ratings: Path | None) -> int:
-    data = fz.read(path, layout=case.layout)
-    database = fz.fuzzify(data, fz.learn(data, min_support=case.support))
-    itemsets = fz.mine(database, case.support, miner=miner, importance=ratings, **case.mining)
-    return len(fz.find_rules(itemsets, 0.3))
+def _library(path: Path, case: Case) -> list[float]:
+    given = {k: getattr(own_methods, str(v), v) for k, v in case.settings.items()}
+    support, ranking = given.get("min_support", 0.01), given.get("rank", "confidence")
+    learning, mining = ({k: given[k] for k in keys if k in given} for keys in (LEARNING, SEARCH))
+    reading = warm(partial(fz.read, path, layout=case.layout))
+    data = reading.answer
+
+    def rules() -> pd.DataFrame:
+        database = fz.fuzzify(data, fz.learn(data, min_support=support, **learning))
+        return fz.find_rules(fz.mine(database, support, **mining), 0.3, rank_by=ranking)
+
+    finding = warm(lambda: fz.discover(data, fz.learn(data, **learning)))
+    methods = {"own": learning, "quantile": {"terms": "quantile"}}
+    comparing = partial(fz.compare, data, methods, min_support=support, repeats=3, **mining)
+    others = map(warm, [partial(fz.predict, finding.answer, data), rules, comparing])
+    return [run.seconds for run in (reading, finding, *others)]
 
 
-def _config(path: Path, case: Case, ratings: Path | None) -> dict[str, Any]:
-    source = {"path": str(path), "layout": case.layout, "importance": ratings and str(ratings)}
-    config = {"min_support": case.support, "min_confidence": 0.3, "weighted": case.weighted}
-    grid = {
-        "min_support": [round(case.support * 1.2**step, 6) for step in range(10)],
-        "min_confidence": [round(0.1 + 0.04 * step, 2) for step in range(20)],
+def _config(path: Path, case: Case) -> dict[str, Any]:
+    config = {
+        name: f"own_methods:{value}" if hasattr(own_methods, str(value)) else value
+        for name, value in case.settings.items()
     }
-    return (
-        config | case.mining | {"datasets": {"data": source}, "sweep": grid if case.sweep else None}
-    )
+    if own := {name: config.pop(name) for name in LEARNING if name in config}:
+        config["methods"] = {"own": own, "ga": {"terms": "ga"}}
+    config["rules"] = {"rank_by": config.pop("rank", "confidence")}
+    source = {"path": str(path), "layout": case.layout}
+    return config | {"min_confidence": 0.3, "datasets": {"data": source}}
 
 
-def million(folder: Path, retail: Path, repeats: int) -> None:
-    """The ways to get from a million rules to a few."""
-    frame = uniform_table(5_000, 19)
-    data = fz.read(frame, layout="table")
-    database = workloads.with_peaks(data, [0, 0.5, 1])
-    itemsets = fz.mine(database, 0.02, max_length=4)
-    rules = fz.find_rules(itemsets, 0)
-    ratings = pd.DataFrame({"item": data.items, "rater": np.resize(["VI", "I"], len(data.items))})
-
-    def mined(**options: Any) -> pd.DataFrame:
-        return fz.find_rules(fz.mine(database, 0.02, max_length=4, **options), 0)
-
-    steps: dict[str, Callable[[], Any]] = {
-        "mine and list all, tested": mined,
-        "the same, weighted": lambda: mined(importance=ratings),
-        "the same, product t-norm": lambda: mined(t_norm="product"),
-        "the same, one consequent": lambda: mined(consequent="x000"),
-        "list all, untested": lambda: fz.find_rules(itemsets, 0, significance=False),
-        "top_k by lift": lambda: fz.find_rules(itemsets, 0, top_k=20, rank_by="lift"),
-        "min_lift": lambda: fz.find_rules(itemsets, 0, min_lift=2),
-        "drop_redundant": lambda: fz.find_rules(itemsets, 0, drop_redundant=True),
-        "max_p": lambda: fz.find_rules(itemsets, 0, max_p=0.05),
-        "score": lambda: fz.score(rules, database),
-        "evidence for 100 rules": lambda: fz.evidence(rules.head(100), database),
-        "hedge_tuned terms": lambda: fz.learn(data, "hedge_tuned"),
-    }
-    print(f"\nAmong {len(rules):,} rules")
-    for name, step in steps.items():
-        found, cost = timed(step)
-        print(f"  {name:<44}{cost.seconds:12.3f} s{len(found):12,} rows", flush=True)
-    frame.to_csv(folder / "data.csv", index=False)
-    source = {"path": str(folder / "data.csv"), "layout": "table"}
-    method = {"terms": "fixed", "peaks": [0, 0.5, 1], "max_length": 4}
-    config = {"min_support": 0.02, "min_confidence": 0, "methods": {"m": method}}
-    whole = ours.workflow(config | {"datasets": {"data": source}}, folder / "run")
-    print(f"  {'whole workflow':<44}{whole.seconds:12.3f} s{whole.peak_mb:12,.0f} MB")
+def _job_seconds(folder: Path, job: str) -> float:
+    (log,) = (folder / "results" / ".cache" / "logs").rglob(f"{job}.log")
+    return float(re.findall(r"Finished in ([\d.]+) s", log.read_text())[-1])

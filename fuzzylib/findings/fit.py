@@ -42,7 +42,7 @@ class Fit:
     ) -> None:
         self.space, self.goal, self.earlier = space, goal, earlier
         columns = space.columns(goal)
-        self.width, (on_raw, known) = len(columns.firsts), space.products(columns)
+        self.width, (on_raw, known) = len(columns.firsts), space.products(goal)
         mixing, fitted = _NOTHING, np.empty((self.width, 0))
         if earlier:
             products = zip((on_raw, known), *map(space.products_of, earlier), strict=True)

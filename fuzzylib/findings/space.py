@@ -11,7 +11,7 @@ from fuzzylib.core.terms import CATEGORY, Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.findings import sums
 from fuzzylib.findings.conditions import is_any
-from fuzzylib.findings.sums import POOL, Columns, Sums
+from fuzzylib.findings.sums import ABREAST, POOL, Columns, Sums
 from fuzzylib.mining.sparse import transpose
 
 Antecedent = tuple[int, ...]
@@ -20,6 +20,8 @@ LEAST_ROWS = 5
 """A finding is about at least so many transactions."""
 _MOST_CATEGORIES = 32
 """Of a nominal item, only the commonest categories are predicted."""
+_MOST_KEPT = 1 << 25
+"""No more products of measurements with conditions are held in memory."""
 
 
 class Goal(NamedTuple):
@@ -50,6 +52,7 @@ class Space:
         self._targets = Targets.fit(data)
         self._matrix = self._targets.matrix(data)
         self._lower_to_zero()
+        self._abreast: dict[int, tuple[np.ndarray, np.ndarray]] = {}
         self._of_antecedents: dict[Antecedent, tuple[np.ndarray, np.ndarray]] = {}
 
     def _lower_to_zero(self) -> None:
@@ -82,12 +85,15 @@ class Space:
             rows, degrees = self.database.holding([goal.condition])
             return Columns.of(rows, degrees / (self.database.column(goal.condition).std() or 1))
         own = self._targets.columns(goal.item)
-        starts = self._matrix.indptr[own.start : own.stop + 1].astype(np.int64)
+        starts = self._matrix.indptr[own.start : own.stop + 1]
         firsts, stops = starts[:-1], starts[1:]
         if len(firsts) > _MOST_CATEGORIES:
             commonest = np.sort(np.argsort(firsts - stops, kind="stable")[:_MOST_CATEGORIES])
             firsts, stops = firsts[commonest], stops[commonest]
-        return Columns(firsts, stops, self.data.rows, self._matrix.data)
+        return self._columns(firsts, stops)
+
+    def _columns(self, firsts: np.ndarray, stops: np.ndarray) -> Columns:
+        return Columns(firsts.astype(int), stops.astype(int), self.data.rows, self._matrix.data)
 
     def values(self, goal: Goal) -> np.ndarray:
         """The same as columns by rows."""
@@ -98,16 +104,37 @@ class Space:
         present[self.data.rows_of(item)] = True
         return present
 
-    def products(self, columns: Columns) -> tuple[np.ndarray, np.ndarray]:
-        """Each column's product with each usable condition, and with each column of the basis."""
-        given = self._entries, self._paths, len(self.usable), self.basis
-        return sums.column_products(columns, *given)
+    def products(self, goal: Goal) -> tuple[np.ndarray, np.ndarray]:
+        """Each of its columns' products with each usable condition, and with the basis.
+
+        A measurement is in nearly every row, so the pass for one also serves its neighbours.
+        """
+        is_measurement = not self.data.quantities and goal.item not in self.data.categories
+        can_keep = self._matrix.shape[1] * len(self.usable) <= _MOST_KEPT
+        if not is_measurement or not can_keep or goal.condition is not None:
+            return self._products(self.columns(goal))
+        column = self._targets.firsts[goal.item]
+        place = column % ABREAST
+        if (first := column - place) not in self._abreast:
+            ends = self._matrix.indptr.take(range(first, first + ABREAST + 1), mode="clip")
+            values = sums.scattered(self._columns(ends[:-1], ends[1:]), len(self.data))
+            on_conditions = sums.products_abreast(
+                values, self._entries, self._paths, len(self.usable)
+            )
+            self._abreast[first] = on_conditions, values @ self.basis
+        on_conditions, on_basis = self._abreast[first]
+        return on_conditions[place : place + 1], on_basis[place : place + 1]
 
     def products_of(self, antecedent: Antecedent) -> tuple[np.ndarray, np.ndarray]:
+        """The same for an antecedent's degrees."""
         if antecedent not in self._of_antecedents:
             degrees = Columns.of(*self.database.holding(antecedent))
-            self._of_antecedents[antecedent] = self.products(degrees)
+            self._of_antecedents[antecedent] = self._products(degrees)
         return self._of_antecedents[antecedent]
+
+    def _products(self, columns: Columns) -> tuple[np.ndarray, np.ndarray]:
+        given = self._entries, self._paths, len(self.usable), self.basis
+        return sums.column_products(columns, *given)
 
     def pair_sums(self, beam: np.ndarray, pool: np.ndarray, raw: np.ndarray) -> np.ndarray:
         """As `sums.pair_sums`, for antecedents and a pool that are given as conditions."""

@@ -5,13 +5,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
-from fuzzylib.core.lanes import aligned
+from fuzzylib.core.lanes import add_products, aligned
 from fuzzylib.core.membership import ONE
 from fuzzylib.core.targets import Hats
 from fuzzylib.mining.sparse import Entries
 
 POOL = 96
 """The most conditions that `pair_sums` meets an antecedent with."""
+ABREAST = 8
 
 
 class Columns(NamedTuple):
@@ -99,6 +100,21 @@ def column_products(
             for entry in range(np.uint64(paths[row]["first"]), np.uint64(paths[row]["stop"])):
                 sums[terms[entry]] += weight * np.int32(degrees[entry])
     return on_conditions, on_basis
+
+
+@kernel
+def products_abreast(
+    columns: np.ndarray, entries: Entries, paths: np.ndarray, conditions: int
+) -> np.ndarray:
+    """The products of `ABREAST` full columns with each condition, in one pass over the paths."""
+    sums = aligned(conditions * ABREAST, np.float64)
+    for row, path in enumerate(paths):
+        c = columns[:, row]
+        values = c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]
+        for entry in range(np.uint64(path["first"]), np.uint64(path["stop"])):
+            d = np.int32(entries.degrees[entry]) * (1 / ONE)
+            add_products(sums, entries.terms[entry] * ABREAST, values, (d, d, d, d, d, d, d, d))
+    return sums.reshape(conditions, ABREAST).T.copy()
 
 
 @kernel

@@ -30,8 +30,9 @@ def is_json(text: str) -> bool:
 def read_json(text: str, origin: str, source: Source) -> Sheet:
     """One document, or one on each line."""
     lines = [line for line in text.split("\n") if line.strip()]
-    each = len(lines) > 1 and all(re.match(BRACKETED, line) for line in lines)
-    sheet = read_object(list(map(json.loads, lines)) if each else json.loads(text), source)
+    each = len(lines) > 1 and all(map(re.compile(BRACKETED).match, lines))
+    document = "[" + ",\n".join(lines) + "]" if each else text
+    sheet = read_object(json.loads(document), source)
     return replace(sheet, origin=origin)
 
 
