@@ -113,8 +113,8 @@ def _library(path: Path, case: Case) -> list[float]:
     finding = warm(lambda: fz.discover(data, fz.learn(data, **learning)))
     methods = {"own": learning, "quantile": {"terms": "quantile"}}
     comparing = partial(fz.compare, data, methods, min_support=support, repeats=3, **mining)
-    others = map(warm, [partial(fz.predict, finding.answer, data), rules, comparing])
-    return [run.seconds for run in (reading, finding, *others)]
+    predicting = warm(partial(fz.predict, finding.answer, data))
+    return [run.seconds for run in (reading, finding, predicting, warm(rules), warm(comparing))]
 
 
 def _config(path: Path, case: Case) -> dict[str, Any]:

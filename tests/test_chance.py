@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fuzzylib as fz
+from fuzzylib.mining.counting import ItemsetCounter
 
 METHODS = ["ga", "ga_published", "hedge", "hedge_tuned", "uniform", "quantile", "crisp"]
 
@@ -38,6 +39,17 @@ def test_chance_is_the_mean_over_every_pairing_of_rows(seed, density, tied, prod
     assert list(rules.chance_support) == pytest.approx(expected, rel=1e-6 if tied else 2e-4)
     assert list(rules.lift) == pytest.approx(list(rules.plain_support / expected), rel=2e-4)
     assert list(fz.score(rules, database, t_norm).lift) == pytest.approx(list(rules.lift))
+
+
+@pytest.mark.parametrize("peaks", [(0, 0.5, 1), (-9, 0.01, 99)], ids=["spread", "in one bin"])
+def test_blocks_and_paths_give_the_same_chance_on_many_rows(monkeypatch, peaks):
+    itemsets = fz.mine(fuzzy(random_table(0, 70_000, 3, 1, tied=False), peaks), 0.001)
+    found = []
+    for use_dense in (False, True):
+        monkeypatch.setattr(ItemsetCounter, "prefers_dense", lambda *_, choice=use_dense: choice)
+        found.append(fz.find_rules(itemsets, 0))
+    assert len(found[0]) > 10
+    pd.testing.assert_frame_equal(*found, check_exact=True)
 
 
 def test_every_pairing_of_two_columns_has_no_lift():

@@ -58,6 +58,15 @@ def test_explained_equals_a_naive_fit(seed, baskets):
     assert fz.explained(rules, training, held_out, terms) == pytest.approx(expected, abs=1e-6)
 
 
+@pytest.mark.parametrize("baskets", [False, True])
+def test_items_may_be_measured_a_few_at_a_time(monkeypatch, baskets):
+    training, held_out = read(small_data(0, baskets), baskets).split(0.3, 0)
+    findings = fz.discover(training)
+    at_once = fz.explained(findings, training, held_out)
+    monkeypatch.setattr("fuzzylib.findings.explained._ENTRIES_AT_ONCE", 500)
+    assert 0 < fz.explained(findings, training, held_out) == pytest.approx(at_once, rel=1e-12)
+
+
 def test_a_mirror_counts_for_nothing():
     x = np.random.default_rng(0).normal(size=400)
     training, held_out = read(pd.DataFrame({"a": x, "b": x}), False).split(0.3, 0)
@@ -115,6 +124,14 @@ def test_the_search_equals_trying_everything_at_each_step(seed, monkeypatch):
         earlier[item].append(own)
         arrows |= {(condition[0], item) for condition in own}
     assert len(found) == 3
+
+
+def test_measurements_have_the_same_gains_alone_and_abreast(monkeypatch):
+    space, _ = space_and_conditions(small_data(0, baskets=False, items=11), baskets=False)
+    abreast = [Fit(space, Goal(item), ()).single_gains for item in range(11)]
+    monkeypatch.setattr("fuzzylib.findings.space._MOST_KEPT", 0)
+    alone = [Fit(space, Goal(item), ()).single_gains for item in range(11)]
+    assert np.array(abreast) == pytest.approx(np.array(alone), abs=1e-9)
 
 
 def mean_explained(data):

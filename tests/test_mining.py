@@ -69,6 +69,31 @@ def test_every_route_through_many_blocks_gives_the_same_counts(monkeypatch, t_no
         assert tree == supports_of(fz.mine(database, support, t_norm=t_norm, threads=2))
 
 
+@pytest.mark.parametrize("density", [0.6, 0.04])
+def test_bits_paths_and_trees_agree_on_many_crisp_baskets(monkeypatch, density):
+    """The rows fill more than a block of bits. At the lower density FP-growth starts as a tree."""
+    rng = np.random.default_rng(0)
+    bought = rng.random((40_000, 8)) < density * rng.uniform(0.3, 1.6, (40_000, 1))
+    frame, support = pd.DataFrame(bought, columns=[*"abcdefgh"]), density**4 * 1.1
+    data = fz.read(frame, layout="matrix")
+    database = fz.fuzzify(data, fz.learn(data, "fixed", peaks=[1]))
+    expected = oracles.itemsets(
+        {(item, "Any"): 1.0 * frame[item].values for item in frame}, support
+    )
+    assert max(map(len, expected)) >= 4
+    assert supports_of(fz.mine(database, support, miner="fpgrowth")) == pytest.approx(expected)
+    for use_dense in (False, True):
+        monkeypatch.setattr(ItemsetCounter, "prefers_dense", lambda *_, choice=use_dense: choice)
+        assert supports_of(fz.mine(database, support)) == pytest.approx(expected)
+
+
+def test_a_wide_flat_base_is_counted_in_several_passes():
+    database = fuzzy(random_table(3, 60, 80, 1, tied=False))
+    tree, levels = (fz.mine(database, 0.2, miner=m, max_length=3) for m in ("fpgrowth", "apriori"))
+    assert len(tree.lattice.terms) > 130
+    pd.testing.assert_frame_equal(fz.to_frame(tree), fz.to_frame(levels), check_exact=True)
+
+
 @given(st.lists(st.sets(st.sampled_from("abcdefg"), min_size=1), min_size=1, max_size=30))
 def test_the_tree_shares_crisp_paths_correctly(rows):
     rows = [{"a", "b"}, {"a", "c"}, {"c"}, *rows]

@@ -2,6 +2,9 @@
 
 import ast
 import doctest
+import re
+import subprocess
+import sys
 
 import pytest
 from helpers import ROOT
@@ -85,3 +88,11 @@ def test_a_method_gets_no_setting_that_its_key_leaves_out(method):
 
 def test_the_algebras_doctest():
     assert doctest.testmod(fuzzylib.core.algebra) == (0, 1)
+
+
+def test_the_snakefile_waits_for_no_numerical_library():
+    lines = re.findall(r"^from fuzzylib.*", (ROOT / "rules/common.smk").read_text(), re.MULTILINE)
+    program = "\n".join([*lines, "import sys", "print(*sys.modules)"])
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "fuzzylib.workflow.pipeline" in loaded
+    assert not {"numba", "pandas", "pyarrow", "matplotlib"} & set(loaded)
