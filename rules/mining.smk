@@ -37,7 +37,7 @@ rule evaluate:
         entry("{dataset}/evaluate/{shard}/{key}"),
     log:
         log_file("{dataset}/evaluate/{shard}/{key}"),
-    threads: needs.threads(timed=True)
+    threads: needs.threads(large_result=True, timed=True)
     resources:
         mem_mb=needs.memory(64, base=3000),
         runtime=needs.minutes(lambda wildcards: [trial.setup for trial in trials(wildcards)]),

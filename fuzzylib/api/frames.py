@@ -47,6 +47,9 @@ def _arrays(wording: Wording, texts: list[str], rows: np.ndarray) -> np.ndarray:
     Making an object for a row is slow, so equal rows share one, which cannot be written to.
     """
     codes, names = pd.factorize(np.array(texts, object))
+    if len(names) == 1:  # In plain baskets every term is Any, so rows differ only in length.
+        each_length = np.tri(rows.shape[1] + 1, rows.shape[1], -1, np.int32) - 1
+        return _views(names, each_length).take(lengths_of(rows))
     rows = wording.places(rows, codes)
     if len(names) < len(texts):
         firsts, which = distinct_rows(rows)

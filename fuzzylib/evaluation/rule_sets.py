@@ -4,6 +4,7 @@ import numpy as np
 
 from fuzzylib.common.compiled import kernel
 from fuzzylib.core.database import FuzzyDatabase
+from fuzzylib.core.rows import grouped, used_among
 from fuzzylib.evaluation.results import Row
 from fuzzylib.rules.measures import Supports
 from fuzzylib.rules.ruleset import Rules
@@ -52,19 +53,16 @@ def records_covered(rules: Rules, database: FuzzyDatabase) -> float:
     """The share of transactions in which both sides of some rule have a degree above 0."""
     if not len(rules):
         return 0.0
-    used = np.zeros(len(database.terms) + 1, bool)
-    used[rules.antecedents] = used[rules.consequents] = used[-1] = True
+    used = used_among(len(database.terms), rules.antecedents, rules.consequents)
     # A bit for each transaction. The last row, which the padding of -1 picks, is all ones.
-    bits = np.full((used.sum(), -(-len(database) // 64)), ~np.uint64(0))
-    for own, term in zip(bits, np.flatnonzero(used[:-1]), strict=False):
+    bits = np.full((len(used) + 1, -(-len(database) // 64)), ~np.uint64(0))
+    for own, term in zip(bits, used, strict=False):
         holds = np.zeros(64 * len(own), bool)
         holds[database.rows[database.starts[term] : database.starts[term + 1]]] = True
         own[:] = np.packbits(holds).view(np.uint64)
-    places = (np.cumsum(used) - 1).astype(np.int32)
+    places = np.append(used.searchsorted(np.arange(len(database.terms))), len(used))
     covered = np.zeros(bits.shape[1], np.uint64)
-    for_consequent = places[rules.consequents]
-    order = np.argsort(for_consequent, kind="stable")
-    firsts = np.searchsorted(for_consequent[order], np.arange(len(bits)))
+    order, firsts = grouped(places[rules.consequents], len(used))
     _cover(bits, places[rules.antecedents[order]], firsts, covered)
     return int(np.bitwise_count(covered).sum()) / len(database)
 

@@ -26,8 +26,8 @@ class Chance(NamedTuple):
     trials: np.ndarray
 
 
-_CHANCE = np.dtype([(name, float) for name in Chance._fields])
 _STEPS_PER_PAIRING = 100
+"""The work of setting the histograms of one rule's sides against each other."""
 
 
 class _Batch(NamedTuple):
@@ -74,9 +74,7 @@ def by_chance(
     So they are if either side is crisp, since the minimum is then the product.
     """
     trials, share = before / ONE, database.counts[consequents] / database.full_count
-    found = np.empty(len(trials), _CHANCE)
-    found["mean"], found["trials"] = trials * share, trials
-    found["variance"] = found["mean"] * (1 - share)
+    found = np.array([trials * share, trials * share * (1 - share), trials])
     is_fuzzy = np.append(database.partial > 0, False) & (not product)
     fuzzy = np.flatnonzero(is_fuzzy.take(consequents) & any_member(antecedents, is_fuzzy))
     if len(fuzzy):
@@ -89,8 +87,8 @@ def by_chance(
             pair = counter.prepare_chance(spreads, use_dense=batch.use_dense)
             paired = batch._replace(steps=batch.steps + _STEPS_PER_PAIRING * len(batch.own))
             parts = _in_parts(pair, paired, places.take(batch.own), threads)
-            found[fuzzy.take(batch.own)] = np.concatenate(parts).view(_CHANCE)[:, 0]
-    return Chance(*(found[name] for name in Chance._fields))
+            found[:, fuzzy.take(batch.own)] = np.concatenate(parts).T
+    return Chance(*found)
 
 
 def _counter(

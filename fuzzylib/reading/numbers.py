@@ -88,7 +88,7 @@ def _parse_cells(
             # Most columns are plain, and Arrow reads those at once.
             cells = pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.float64())
     if not is_text(cells):
-        values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+        values = cells.to_numpy(zero_copy_only=False)
         parsed = _finite(values, np.zeros(len(values), bool))
         return parsed if codes is None else Parsed(parsed.values[codes], parsed.unreadable[codes])
 
@@ -145,7 +145,7 @@ def _undecorated(texts: pa.Array, missing: np.ndarray) -> pa.Array:
 def _finite(values: np.ndarray, unreadable: np.ndarray) -> Parsed:
     # Beyond this size, sums of squares overflow.
     huge = (values > 1e150) | (values < -1e150)
-    values = values + 0.0  # A copy, in which minus zero is zero.
+    values = np.add(values, 0.0, dtype=float)  # A copy, in which minus zero is zero.
     values[huge] = np.nan
     return Parsed(values, unreadable | huge)
 

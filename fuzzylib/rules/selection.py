@@ -44,7 +44,7 @@ def _measured(rules: Rules, itemsets: Itemsets, threads: int) -> Rules:
     large = int(reaches(term_supports(database, itemsets.importance), settings).sum())
 
     def measures_of(part: slice) -> dict[str, np.ndarray]:
-        some, usual = rules[part], Chance._make(column[part].copy() for column in chance)
+        some, usual = rules[part], Chance._make(column[part] for column in chance)
         found = measure(database, own["before"][part], some.consequents, own["both"][part], usual)
         if wanted.significance or wanted.max_p or wanted.rank_by == "p_value":
             found["p_value"] = p_values(replace(some, measures=found), usual, large)

@@ -12,7 +12,7 @@ from fuzzylib.settings.recipe import Recipe
 from fuzzylib.workflow.loading import Project
 
 MAX_THREADS = 16
-_MEGABYTES_PER_THREAD = 200
+_MEGABYTES_PER_THREAD = 400
 _BYTES_PER_VALUE = 8
 """Of text that cannot be looked at quickly."""
 _BETWEEN_CELLS = rb"[,;|\s]+"
