@@ -46,7 +46,7 @@ def many(folder: Path, retail: Path, repeats: int) -> None:
 
 
 def scale(folder: Path, retail: Path, repeats: int) -> None:
-    """One run of each, which takes some minutes and 8 GB of disk."""
+    """One run of each, which takes some minutes and 5 GB of disk."""
     for kind in ("csv", "parquet"):
         contestants: dict[str, Contestant] = {}
         for millions in (10, 100):
