@@ -56,6 +56,8 @@ WORDS = {
     "python's print": lines(FIVE, "', '", before="['", after="']"),
     "json": json.dumps(FIVE, indent=1),
     "json lines": "\n".join(map(json.dumps, ones(FIVE))),
+    "json lines below comments": "// exported ####\r# till 1\r"
+    + "\r".join(map(json.dumps, ones(FIVE))),
     "dated": lines(FIVE, before="1/2/2024,"),
     "counted": lines(FIVE, before="{count},"),
     "header": "Item 1,Item 2,Item 3\n" + lines(FIVE, pad=""),

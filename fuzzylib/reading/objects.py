@@ -21,15 +21,18 @@ from fuzzylib.reading.typed import Column, column_of_arrow, column_of_objects, t
 from fuzzylib.settings.source import Source
 
 _SEVERAL = (list, tuple, set, frozenset, np.ndarray, Mapping)
+_TITLES = r"\A(?:\s*(?://|#)[^\r\n]*)*+"
+"""Comments above the data, which an export may add though JSON has none."""
 
 
 def is_json(text: str) -> bool:
-    return bool(re.match(r'\s*(?:\[\s*[\[{"]|\{\s*"[^"]*"\s*:)', text))
+    return bool(re.match(_TITLES + r'\s*(?:\[\s*[\[{"]|\{\s*"[^"]*"\s*:)', text))
 
 
 def read_json(text: str, origin: str, source: Source) -> Sheet:
     """One document, or one on each line."""
-    lines = [line for line in text.split("\n") if line.strip()]
+    text = re.sub(_TITLES, "", text, count=1)
+    lines = [line for line in text.replace("\r", "\n").split("\n") if line.strip()]
     each = len(lines) > 1 and all(map(re.compile(BRACKETED).match, lines))
     document = "[" + ",\n".join(lines) + "]" if each else text
     sheet = read_object(json.loads(document), source)
