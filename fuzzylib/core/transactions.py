@@ -40,14 +40,20 @@ class Transactions:
 
     @classmethod
     def from_entries(
-        cls, row: np.ndarray, item: np.ndarray, value: np.ndarray, **fields: Any
+        cls,
+        row: np.ndarray,
+        item: np.ndarray,
+        value: np.ndarray,
+        *,
+        spare: bool = False,
+        **fields: Any,
     ) -> Self:
         """From parallel arrays, grouped by item, that hold each (row, item) at most once.
 
-        They may be sorted in place.
+        If they are `spare`, they are sorted in place, which saves memory.
         """
         starts = np.searchsorted(item, np.arange(len(fields["items"]) + 1, dtype=item.dtype))
-        rows, values = np.ascontiguousarray(row, np.uint32), np.ascontiguousarray(value, float)
+        rows, values = row.astype(np.uint32, copy=not spare), value.astype(float, copy=not spare)
         falls = np.zeros(len(values) + 1, bool)
         np.less(values[1:], values[:-1], out=falls[1:-1])
         falls[starts] = False

@@ -13,6 +13,7 @@ from fuzzylib.mining.sparse import Entries
 POOL = 96
 """The most conditions that `pair_sums` meets an antecedent with."""
 ABREAST = 8
+"""So many floats fill one vector of the processor."""
 
 
 class Columns(NamedTuple):

@@ -20,9 +20,10 @@ def blocks_of(database: FuzzyDatabase, terms: np.ndarray, meeting: int, threads:
     """Column i is `terms[i]`. Rows that lack the same terms lie together, so that most prefixes
     are zero throughout most vectors. The terms that are in about half of the rows decide."""
     db, sizes = database, np.diff(database.starts)[terms]
-    evenness = np.minimum(sizes, len(db) - sizes) * 8 // max(len(db), 1)
-    deciding = np.argsort(-np.minimum(evenness, 2), kind="stable")[:_SORTING_TERMS]
-    deciding = deciding[evenness[deciding] >= min(evenness.max(initial=0), 1)]
+    # First come those that part off a quarter of the rows, then an eighth. If none does, any may.
+    eighths = np.minimum(sizes, len(db) - sizes) * 8 // max(len(db), 1)
+    deciding = np.argsort(-np.minimum(eighths, 2), kind="stable")[:_SORTING_TERMS]
+    deciding = deciding[eighths[deciding] > 0] if eighths.any() else deciding
     places = np.empty(len(db), np.uint32)
     places[np.argsort(_marks(db.rows, db.starts, terms[deciding], len(db)))] = np.arange(len(db))
     blocks = empty_blocks(len(db), len(terms), meeting)

@@ -22,6 +22,7 @@ _CELLS_PER_ENTRY = 30
 """About how many cells the dense kernel covers in the time that the sparse one takes per entry."""
 _MOST_PER_TASK = 500_000
 _FEWEST_STEPS = 500_000
+"""Less work than this does not repay starting a thread."""
 _STEPS_PER_TASK = 10**8
 """A few tenths of a second, which is how long Ctrl-C may have to wait."""
 

@@ -149,11 +149,8 @@ def chance_dense(
     found, caps = np.empty((len(consequents), 3)), room_for_caps(blocks, prefixes.shape[1])
     meeting, together = np.int64(MINIMUM), min(_TOGETHER, len(prefixes))
     histograms = np.zeros((together, 2, _BINS), np.int64)
-    packed, partial = (
-        np.zeros((together, _BINS), np.int64),
-        lanes.aligned(BLOCK + WIDTH, np.uint32),
-    )
-    addends = lanes.aligned(BLOCK, np.int64)
+    packed = np.zeros((together, _BINS), np.int64)
+    partial, addends = lanes.aligned(BLOCK + WIDTH, np.uint32), lanes.aligned(BLOCK, np.int64)
     antecedent = lanes.aligned(2 * _BINS, np.float64).reshape(2, _BINS)
     for first in range(0, len(prefixes), _TOGETHER):
         stop = min(first + _TOGETHER, len(prefixes))

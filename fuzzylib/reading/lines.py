@@ -86,6 +86,7 @@ class Lines:
             _renumbered(self.row, held),
             _renumbered(self.item, bought),
             self.quantity,
+            spare=True,
             ids=self.ids.select(held),
             items=items,
             labels=_distinct_labels(items, [self.labels[item] for item in np.flatnonzero(bought)]),

@@ -88,6 +88,7 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
         np.concatenate(present),
         np.repeat(np.arange(len(items), dtype=np.int32), list(map(len, present))),
         np.concatenate(values),
+        spare=True,
         ids=Ids(key.ids.names.take(pa.array(key.rows, mask=key.rows < 0)).fill_null("")),
         items=items,
         labels=items,

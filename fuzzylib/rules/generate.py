@@ -97,11 +97,8 @@ def _judge(itemsets: Itemsets) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndar
             confidence, kept, redundant, best = _judge_level(
                 level.subsets, (supports, rounding), below, best, allowed, settings.confidence
             )
-            yield (
-                confidence,
-                kept & ~redundant if settings.rules.drop_redundant else kept,
-                redundant,
-            )
+            wanted = kept & ~redundant if settings.rules.drop_redundant else kept
+            yield confidence, wanted, redundant
         below = supports, rounding
 
 
@@ -115,20 +112,21 @@ def _judge_level(
     min_confidence: float,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """`own` and `below` are the supports and the `_rounding` of this level and the one below."""
+    (supports, rounding), (supports_below, rounding_below) = own, below
     confidences, best = np.empty(subsets.shape), np.empty(subsets.shape)
     kept, redundant = np.empty(subsets.shape, np.bool_), np.empty(subsets.shape, np.bool_)
     for itemset in range(len(subsets)):
         for member in range(subsets.shape[1]):
             antecedent, simpler = subsets[itemset, member], -1.0
-            confidence = min(own[0][itemset] / below[0][antecedent], 1.0)
-            at_most = confidence * (below[1][antecedent] / SLACK)
+            confidence = min(supports[itemset] / supports_below[antecedent], 1.0)
+            at_most = confidence * (rounding_below[antecedent] / SLACK)
             is_kept = allowed[itemset, member] and at_most >= min_confidence
             for dropped in range(subsets.shape[1]):
                 if dropped != member:
                     place = member - (dropped < member)
                     simpler = max(simpler, best_below[subsets[itemset, dropped], place])
             confidences[itemset, member], kept[itemset, member] = confidence, is_kept
-            redundant[itemset, member] = simpler >= confidence / own[1][itemset]
+            redundant[itemset, member] = simpler >= confidence / rounding[itemset]
             best[itemset, member] = max(simpler, at_most) if is_kept else simpler
     return confidences, kept, redundant, best
 
