@@ -38,9 +38,9 @@ class Encoding(NamedTuple):
 @kernel_step
 def repair(pool: np.ndarray, who: int, code: Encoding) -> None:
     """Put a chromosome's genes in range and in order, with enough terms active."""
-    terms, scale = code.terms, 1 / code.grain
+    terms = code.terms
     for gene in range(terms, pool.shape[1]):
-        value = np.rint(pool[who, gene] * scale) * code.grain
+        value = np.rint(pool[who, gene] / code.grain) * code.grain
         pool[who, gene] = min(max(value, code.least), code.most)
     if code.kind == TRIPLES:
         for left in range(terms, 4 * terms, 3):

@@ -13,6 +13,7 @@ from numba.extending import intrinsic
 
 from fuzzylib.common.compiled import kernel_step
 from fuzzylib.core.membership import bisect
+from fuzzylib.core.scaling import near_one
 from fuzzylib.learning.reach import NO_PARTNERS, Partners, reach
 
 LEFT, PEAK, RIGHT = range(3)
@@ -89,18 +90,26 @@ def standardised(
     low, high = below + (above - below) * (ranks % 1)
     u = np.minimum(np.maximum(points, low), high) if low < high else points
     u = np.log(u) if quantities else u
-    u = u - (u * counts).sum() / len(values)
+    u = near_one(u - (u * counts).sum() / len(values))
     return u / (np.sqrt((u * u * counts).sum()) or 1.0)
 
 
 @kernel_step
-def _edge(item: ItemSums, weight: int, first: int, stop: int, foot: float, peak: float) -> float:
-    """The weighted sum of degrees of the values `first:stop`, which lie between foot and peak."""
-    mass = item.sums[stop, weight] - item.sums[first, weight]
+def _edge(item: ItemSums, first: int, stop: int, foot: float, peak: float) -> tuple[float, float]:
+    """The sum of degrees, and of degree * u, of the values `first:stop` between foot and peak.
+
+    A narrow edge far from the least value loses digits in the prefix sums. So the sums are held to
+    what they can truly be: degrees lie from 0 to 1, and the squares of u sum to 1.
+    """
+    sums = item.sums
+    number, u = sums[stop, COUNT] - sums[first, COUNT], sums[stop, SPREAD] - sums[first, SPREAD]
     if first == stop or np.isinf(foot):
-        return mass
-    moment = item.sums[stop, weight + 1] - item.sums[first, weight + 1]
-    return (moment - (foot - item.values[0]) * mass) / (peak - foot)
+        return number, u
+    offset, width = foot - item.values[0], peak - foot
+    count = (sums[stop, COUNT + 1] - sums[first, COUNT + 1] - offset * number) / width
+    u = (sums[stop, SPREAD + 1] - sums[first, SPREAD + 1] - offset * u) / width
+    count = min(max(count, 0.0), number)
+    return count, u if u * u <= count else np.sign(u) * np.sqrt(count)
 
 
 @kernel_step
@@ -111,9 +120,8 @@ def term_sums(item: ItemSums, left: float, peak: float, right: float) -> tuple[f
     stop = size if right == np.inf else bisect(item.values, right, 0, size)
     if right == peak:  # A vertical edge: only the peak itself belongs, and fully.
         stop, right = top + (top < size and item.values[top] == peak), np.inf
-    count = _edge(item, COUNT, first, top, left, peak) + _edge(item, COUNT, top, stop, right, peak)
-    u = _edge(item, SPREAD, first, top, left, peak) + _edge(item, SPREAD, top, stop, right, peak)
-    return count, u
+    rising, falling = _edge(item, first, top, left, peak), _edge(item, top, stop, right, peak)
+    return rising[0] + falling[0], rising[1] + falling[1]
 
 
 @kernel_step

@@ -37,7 +37,7 @@ def ga_published(data: Transactions, items: np.ndarray, settings: Evolution, thr
 
     def found(index: int, rng: np.random.Generator) -> Start:
         item = item_sums(data.values_of(items[index]), data.quantities)
-        grain = 2.0 ** math.floor(math.log2(item.high - item.low) - 22)
+        grain = max(2.0 ** math.floor(math.log2(item.high - item.low) - 22), math.ulp(0))
         bits = rng.integers(0, 2, (size, terms))
         genes = rng.uniform(item.low, item.high, (size, 3 * terms))
         return item, Encoding(TRIPLES, terms, item.low, item.high, grain), np.hstack([bits, genes])

@@ -7,6 +7,10 @@ from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.shapes import from_corners, lone_terms
 from fuzzylib.settings.registry import HedgeIntervals
 
+_DIGITS = 13
+_HIGHEST_POWER = 308
+"""Of ten, among floating-point numbers."""
+
 
 def domains(
     data: Transactions, items: np.ndarray, domain: tuple[float, float] | None
@@ -29,7 +33,8 @@ def hedge(data: Transactions, items: np.ndarray, settings: HedgeIntervals, threa
     words = settings.algebras.quantities.build().words(settings.hedges)
     scaled = np.array([(word.left, word.value, word.right) for word in words])
     # Rounding keeps a value that is exactly on a boundary in the interval that starts there.
-    digits = 10.0 ** (13 - np.ceil(np.log10(np.maximum(np.abs(low), np.abs(high)))))
+    magnitude = np.ceil(np.log10(np.maximum(np.abs(low), np.abs(high))))
+    digits = 10.0 ** np.minimum(_DIGITS - magnitude, _HIGHEST_POWER)
     corners = np.round((low + scaled * (high - low)) * digits) / digits
     corners[:, 0, 0], corners[:, -1, 2] = -np.inf, np.inf
     names = [word.name for word in words] * len(corners)

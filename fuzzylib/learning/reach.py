@@ -15,6 +15,8 @@ from fuzzylib.core.membership import bisect
 
 NUMBER, OFFSET, SQUARE, TARGETS = range(4)
 _TERM, _SOLVED, _BEST = range(3)
+_NARROWEST = 1e-12
+"""An edge narrower than this share of its offset is lost in the sums, and counts as upright."""
 
 
 class Partners(NamedTuple):
@@ -73,15 +75,16 @@ def _alone(total: float, squares: float, rows: int) -> float:
 
 @kernel_step
 def _slope_sums(
-    sums: np.ndarray, first: int, stop: int, foot: float, slope: float
+    sums: np.ndarray, first: int, stop: int, foot: float, width: float
 ) -> tuple[float, float, float]:
     """The number of the values `first:stop`, and their sums of t and t squared, where t rises from
-    0 at the offset `foot`. The limits mend the digits that a narrow edge far from 0 loses."""
+    0 at the offset `foot` to 1 over `width`. The limits mend the digits that a narrow edge far
+    from 0 loses."""
     number = sums[stop, NUMBER] - sums[first, NUMBER]
     offset = sums[stop, OFFSET] - sums[first, OFFSET]
     square = sums[stop, SQUARE] - sums[first, SQUARE]
-    t = min(max((offset - foot * number) * slope, 0.0), number)
-    tt = (square - 2 * foot * offset + foot * foot * number) * slope * slope
+    t = min(max((offset - foot * number) / width, 0.0), number)
+    tt = (square - 2 * foot * offset + foot * foot * number) / width / width
     return number, t, min(max(tt, t * t / max(number, 1)), t)
 
 
@@ -101,13 +104,14 @@ def reach(peaks: np.ndarray, partners: Partners) -> float:
         room[partner, _BEST] = 0.0
     explained = 0.0
     for term in range(len(peaks)):
-        stop, foot, slope = len(values), peaks[term] - values[0], 0.0
+        stop, foot, width = len(values), peaks[term] - values[0], np.inf
         if term + 1 < len(peaks):
             if peaks[term + 1] == peaks[term]:
                 continue
             stop = bisect(values, peaks[term + 1], first, stop)
-            slope = 1 / (peaks[term + 1] - peaks[term])
-        number, t, tt = _slope_sums(sums, first, stop, foot, slope)
+            if peaks[term + 1] - peaks[term] > _NARROWEST * foot:
+                width = peaks[term + 1] - peaks[term]
+        number, t, tt = _slope_sums(sums, first, stop, foot, width)
         below, above, falling = (
             sums[first, NUMBER],
             present - sums[stop, NUMBER],
@@ -120,7 +124,7 @@ def reach(peaks: np.ndarray, partners: Partners) -> float:
         for partner in range(len(room)):
             at = TARGETS + 2 * partner
             target = sums[stop, at] - sums[first, at]
-            rising = (sums[stop, at + 1] - sums[first, at + 1] - foot * target) * slope
+            rising = (sums[stop, at + 1] - sums[first, at + 1] - foot * target) / width
             solved, up_to = room[partner, _SOLVED] + target - rising, sums[stop, at] - rising
             explained += solved * solved * jointly
             room[partner, _BEST] = max(
