@@ -22,6 +22,7 @@ datasets: # data/README.md gives their origins and licences
     layout: table
     min_support: 0.05
     min_confidence: 0.8
+    public: true # so the report may show rare categories, extremes and rows
     rules: {rank_by: leverage} # lead with the rules that are furthest above chance
 
   hedge_paper: # the worked example of the hedge-algebra paper, which gives two rules
@@ -31,4 +32,5 @@ datasets: # data/README.md gives their origins and licences
     min_support: Less Low
     min_confidence: More High
     domain: [0, 13]
+    public: true
     compare: {repeats: 0} # six rows are too few to hold any out

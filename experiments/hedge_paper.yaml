@@ -3,6 +3,7 @@ output: ../results/experiments/hedge_paper
 min_support: Less Low
 min_confidence: More High
 compare: {repeats: 0}
+public: true
 
 datasets:
   example:

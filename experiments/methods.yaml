@@ -2,6 +2,7 @@
 output: ../results/experiments/methods
 compare: {repeats: 10, rules: 20}
 max_length: 3
+public: true
 
 methods:
   ga: {terms: ga}

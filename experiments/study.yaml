@@ -5,6 +5,7 @@ min_confidence: 0.8
 max_length: 3
 compare: {repeats: 1, folds: 5, rules: 20, miners: false}
 figures: {width: column}
+public: true
 
 # Findings need no threshold, so this project's GAs learn at the default support, as in `discover`.
 methods:

@@ -17,6 +17,10 @@ class NoRowsError(FuzzyRulesError):
     """A table has nothing below its header."""
 
 
+class NoValuesError(FuzzyRulesError):
+    """There are rows, but no value in them is left to mine."""
+
+
 class NoSuchTermError(FuzzyRulesError):
     """A setting names a term that its item does not have."""
 

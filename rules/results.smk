@@ -167,6 +167,7 @@ rule illustrate:
     params:
         **keyed(
             rows=lambda wildcards: [Rows.of(each.settings) for each in methods(wildcards)],
+            public=lambda wildcards: all(each.settings.public for each in methods(wildcards)),
         ),
     run:
         pipeline.run(output, threads, log)

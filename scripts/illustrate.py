@@ -5,9 +5,9 @@ from fuzzylib.settings.recipe import Rows
 from fuzzylib.workflow.job import Entry, Job, Values
 
 
-def main(job: Job, read: Entry, discovered: list[Entry], rows: list[Rows]) -> Values:
+def main(job: Job, read: Entry, discovered: list[Entry], rows: list[Rows], public: bool) -> Values:
     data = read["transactions"]
-    usual = histograms(data)
+    usual = histograms(data, public=public)
     applying = [
         where_findings_apply(own.training(data), method["findings"], usual)
         for method, own in zip(discovered, rows, strict=True)

@@ -23,6 +23,8 @@ def main(
     provenance: dict[str, Any],
 ) -> Values:
     """The inputs come in the order of the data sets, and within one in that of its methods."""
+    read = {name: f"sha256:{digest}" for name, digest in job.read_by_plugins().items()}
+    provenance["inputs"] = read | provenance["inputs"]
     sections, per_method = [], zip(mined, discovered, drawn, strict=True)
     for name, dataset, counted in zip(provenance["settings"], compared, illustrated, strict=True):
         methods, pictures = [], []

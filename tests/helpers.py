@@ -41,6 +41,15 @@ def crisp(rows):
     return fz.fuzzify(data, fz.learn(data, "fixed", peaks=[1]))
 
 
+def learned(data, method, generations=20, **settings):
+    """Any method's terms, after a short search if it is a GA."""
+    if method in ("ga", "ga_published", "hedge_tuned", "lateral"):
+        settings["generations"] = generations
+    return fz.learn(
+        data, method, **settings, **({"peaks": [0, 0.4, 1]} if method == "fixed" else {})
+    )
+
+
 def random_table(seed, rows, items, density, tied):
     """Values from 0 to 1, missing at random. Columns lean on the first, so rules exist."""
     rng = np.random.default_rng(seed)
@@ -100,9 +109,9 @@ def checked(config):
     return loading.Project(read_yaml(config), config.parent, config)
 
 
-def snakemake(folder, *options, status=0):
+def snakemake(folder, *options, status=0, python=sys.executable):
     """What plain Snakemake prints."""
-    command = [sys.executable, "-m", "snakemake", "--cores=2", *map(str, options)]
+    command = [python, "-m", "snakemake", "--cores=2", *map(str, options)]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == status, done.stderr
     return done.stdout + done.stderr
@@ -141,9 +150,9 @@ class Project:
         (self.folder / "config.yaml").write_text(text, encoding="utf-8")
         return self
 
-    def start(self, *arguments, **options):
+    def start(self, *arguments, under=(), **options):
         return subprocess.Popen(
-            [sys.executable, "-m", "fuzzylib", *arguments],
+            [*under, sys.executable, "-m", "fuzzylib", *arguments],
             cwd=self.folder,
             env=self.environment,
             stdout=subprocess.PIPE,

@@ -159,6 +159,14 @@ def test_an_assumed_encoding_is_told(read, caplog, item):
     assert "windows-1252" in told and "`encoding`" in told and told in caplog.text
 
 
+def test_an_installed_detector_has_no_say_in_the_encoding(read, monkeypatch):
+    monkeypatch.setattr("bs4.dammit._chardet_dammit", lambda _: "cp949")
+    text = "transaction,item\n1,牛乳、パン\n"
+    with pytest.raises(fz.FuzzyRulesError, match="neither UTF-8 nor Windows-1252; set `encoding`"):
+        read(text.encode("shift_jis"))
+    assert read(text.encode("shift_jis"), encoding="shift_jis").items == ["牛乳、パン"]
+
+
 @pytest.mark.parametrize("kind", ["float16", "float32"])
 def test_short_floats_are_as_written(parquet, kind):
     frame = pd.DataFrame({"x": np.array([0.7, 0.1, np.nan], kind), "y": 1})

@@ -1,8 +1,11 @@
 """A run loses nothing: no file of the user's, no edit, and no other config's results."""
 
+import fcntl
 import json
 import os
+import re
 import shutil
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -157,3 +160,45 @@ def test_another_programs_cache_is_never_taken_over(tmp_path):
     (theirs := tmp_path / ".cache" / "browser" / ("ab" * 10)).mkdir(parents=True)
     assert "another program's" in project.command("prune", "--all", status=1)
     assert theirs.exists()
+
+
+@pytest.mark.parametrize("existed", [True, False])
+def test_an_edit_made_while_its_job_runs_survives_the_jobs_failure(project, existed):
+    """The job cannot publish while the test holds the lock, and then finds a file not its own."""
+    rules, other = (project.results / f"shop/m/{name}.csv" for name in ("rules", "evidence"))
+    if not existed:
+        rules.unlink()
+    log = project.results / ".cache/logs/shop/tables/m.log"
+    log.unlink()
+    with (project.results / ".cache/.publishing").open("a") as turn:
+        fcntl.lockf(turn, fcntl.LOCK_EX)
+        run = project.configure(rules={"evidence": 1}).start("run")
+        while run.poll() is None and not log.exists():
+            time.sleep(0.01)
+        rules.write_text("mine")
+        other.write_text("theirs")
+    assert "evidence.csv is not a result of ours" in run.communicate()[0]
+    assert (rules.read_text(), other.read_text()) == ("mine", "theirs")
+
+
+@pytest.mark.parametrize("locked", ["all", "the folder", "one file"])
+def test_read_only_results_get_one_line(project, locked):
+    """Root may write anywhere unless it gives up that right."""
+    under = []
+    if os.geteuid() == 0:
+        program = shutil.which("setpriv") or pytest.skip("setpriv is not installed")
+        under = [program, "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
+    paths = {
+        "all": [project.results, *project.results.rglob("*")],
+        "the folder": [project.results],
+        "one file": [project.results / "shop/m/rules.csv"],
+    }[locked]
+    for path in paths:
+        path.chmod(path.stat().st_mode & ~0o222)
+    try:
+        assert "Nothing has changed" in project.run(under=under)
+        output = project.configure(min_confidence=0.9).run(status=1, under=under)
+    finally:
+        for path in paths:
+            path.chmod(path.stat().st_mode | 0o200)
+    assert re.fullmatch(r"fuzzyrules: error: results\S* is read-only; allow writing .*\n", output)

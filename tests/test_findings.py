@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import AWKWARD, DATA, Project
+from helpers import AWKWARD, DATA, Project, learned
 from printed import in_printed_range
 from scipy.stats import hypergeom
 
@@ -187,7 +187,7 @@ def check_sentences(findings, frame):
 def test_every_sentence_can_be_checked_on_the_raw_file(method):
     baskets = GROCERIES.pivot_table("quantity", "transaction", "item", "sum")
     for frame, data in ((PENGUINS, table(DATA / "penguins.csv")), (baskets, fz.read(GROCERIES))):
-        findings = fz.discover(data, fz.learn(data, method, generations=20))
+        findings = fz.discover(data, learned(data, method))
         assert len(findings) > 5
         check_sentences(findings, frame)
 

@@ -54,7 +54,8 @@ def test_items_past_the_limit_are_left_out_unless_a_rule_names_them(shown):
 
     rules, findings = entry("mine/q")["rules"], entry("discover/q")["findings"][:0].compact()
     usual = entry("illustrate")["histograms"]
-    held = contents(rules, findings, usual, [], most_rules=1, most_items=1)
+    none = np.zeros(len(rules.terms), bool)
+    held = contents(rules, findings, usual, [], withheld=none, most_rules=1, most_items=1)
     (first,) = mined(shown, "shop").head(1).itertuples()
     commonest = rules.terms.labels[usual.frequencies.argmax()]
     assert set(held["items"]["name"]) == {commonest, *first.antecedent_items, first.consequent_item}

@@ -2,14 +2,18 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from helpers import Project
 
 from fuzzylib.workflow.housekeeping import claim
+from fuzzylib.workflow.processes import ForkServer
 
 PROMPTLY = 2.0
 LIBRARY = """
@@ -78,3 +82,21 @@ def test_a_signal_stops_every_process_and_frees_the_lock(tmp_path, stop, send, o
         with pytest.raises(ProcessLookupError):  # Nothing of the run's group is left to kill.
             os.killpg(run.pid, signal.SIGKILL)
     claim(project.results).close()
+
+
+def test_a_jobs_socket_stays_open_until_the_server_has_it(monkeypatch):
+    """macOS loses a socket that is closed while it is on its way (bpo-14669)."""
+    server = ForkServer.__new__(ForkServer)
+    (server._line, far_end), server._turn = socket.socketpair(), threading.Lock()
+    sent, send_fds = [], socket.send_fds
+    monkeypatch.setattr("socket.send_fds", lambda *given: sent.append(given) or send_fds(*given))
+    with ThreadPoolExecutor(1) as pool, far_end, server._line:
+        answer = pool.submit(server.run, b"request")
+        (handle,) = socket.recv_fds(far_end, 1, 1)[1]
+        time.sleep(0.1)
+        assert os.fstat(sent[0][2][0]).st_ino == os.fstat(handle).st_ino
+        far_end.sendall(b".")
+        with socket.socket(fileno=handle) as job:
+            assert job.makefile("rb").read() == b"request"
+            job.sendall(b'"done"\n')
+        assert answer.result() == "done"

@@ -8,7 +8,7 @@ import numpy as np
 import oracles
 import pandas as pd
 import pytest
-from helpers import RATINGS, baskets, crisp, fuzzy, random_table, rule_keys, supports_of
+from helpers import RATINGS, baskets, crisp, fuzzy, learned, random_table, rule_keys, supports_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -129,7 +129,7 @@ def test_shuffled_rows_give_the_same_results(method, miner):
 
     def results(frame):
         data = fz.read(frame, layout="table")
-        terms = fz.learn(data, method, generations=20)
+        terms = learned(data, method)
         itemsets = fz.mine(fz.fuzzify(data, terms), 0.01, miner=miner)
         return fz.to_frame(terms), fz.to_frame(itemsets), fz.find_rules(itemsets, 0.1)
 

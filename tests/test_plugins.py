@@ -105,6 +105,27 @@ def test_a_method_may_return_peaks_or_triangles(data):
     ]
 
 
+@pytest.mark.parametrize(
+    ("terms", "setting", "cause"),
+    [
+        (np.unique, {"fitness": "reach"}, "`terms: numpy:unique`"),
+        (np.unique, {"population": 100}, "`terms: numpy:unique`"),
+        (lambda values: [1], {"n_terms": 4}, "`terms: test_plugins:<lambda>`"),
+        ("hedge", {"n_terms": 5}, "`terms: hedge`"),
+        ("ga", {"peaks": [1, 2]}, "`terms: ga`"),
+        ("ga_published", {"k_reach": 2}, "`fitness: book`"),
+        (pd.DataFrame(), {"generations": 5}, "a file of terms"),
+    ],
+)
+def test_a_setting_that_the_method_would_ignore_is_an_error(data, terms, setting, cause):
+    message = f"{next(iter(setting))} has no effect with {cause}"
+    with pytest.raises(fz.FuzzyRulesError, match=message):
+        fz.learn(data, terms, **setting)
+    if not isinstance(terms, pd.DataFrame):
+        with pytest.raises(fz.FuzzyRulesError, match=f"methods.mine: {message}"):
+            fz.compare(data, {"ga": {}, "mine": {"terms": terms, **setting}})
+
+
 def test_a_methods_random_numbers_follow_the_seed_and_the_item(data):
     def peaks(seed):
         return list(fz.to_frame(fz.learn(data, lambda values, rng: rng.random(1), seed=seed)).peak)
@@ -218,6 +239,10 @@ def test_a_measures_fault_names_it(itemsets, function, message):
             "no plug-in takes 'widht'",
         ),
         ("options: {width: 1}", "no plug-in takes 'width'"),
+        (
+            "methods: {m: {terms: mine:spread, population: 9}}",
+            "methods.m: population has no effect",
+        ),
     ],
 )
 def test_a_slip_in_a_config_is_caught_without_running_its_code(tmp_path, text, message):

@@ -1,13 +1,16 @@
 """What people open: the report, LaTeX, figures and CSV, all with awkward names."""
 
 import csv
+import re
 import shutil
 import subprocess
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
 from helpers import AWKWARD, Project, shop_csv
 
+import fuzzylib as fz
 from fuzzylib.output.small_tables import SmallTable
 
 NAMES = [*AWKWARD, "</script><img src=x onerror=alert(1)>", "[a]\\b^~{#}"]
@@ -74,6 +77,37 @@ def text_of(pdf):
 def test_names_stay_text_in_figures(project):
     shown = "".join(map(text_of, project.results.glob("shop/figures/*.pdf")))
     assert all(name in shown for name in ("$5 or $6", "50%_off", "<b>x</b>"))
+
+
+def test_a_control_character_leaves_every_file_valid(tmp_path):
+    names = ["a\x01b", "c\x1bd", "e\uffff"]
+    project = Project.lean(tmp_path, shop_csv(names), figures={"formats": ["svg"]})
+    assert "\x1b" not in project.run()
+    drawings = list(project.results.glob("shop/figures/*.svg"))
+    assert len(drawings) >= 3
+    for drawing in drawings:
+        ElementTree.parse(drawing)
+    assert not any("\x01" in table.read_text() for table in project.results.rglob("*.tex"))
+    assert set(project.table("shop/m/terms.csv").item) == set(names)
+
+
+def test_our_rules_never_go_by_another_tools_name(tmp_path):
+    project = Project.quick(tmp_path, compare={"repeats": 1, "miners": False})
+    terms = fz.learn(fz.read(tmp_path / "shop.csv"), "quantile")
+    fz.to_frame(terms).to_csv(tmp_path / "theirs.csv", index=False)
+    (tmp_path / "their_rules.csv").write_text("antecedent,consequent\nbread=High,milk=High\n")
+    rival = {"terms": "theirs.csv", "score": "their_rules.csv"}
+    two = {name: {"path": "shop.csv"} for name in ("shop", "again")}
+    output = project.configure(methods={"m": {}, "rival": rival}, datasets=two).run()
+    page = (project.results / "report.html").read_text()
+    for text in (output, page):
+        assert "Only the terms come from theirs.csv; fuzzyrules mined the rules." in text
+        assert "The rules of their_rules.csv are not among these" in text
+    verdicts = re.findall(r"<h2>Verdict</h2><p>(.*?)</p>", page)
+    assert len(verdicts) == 3 and "fuzzyrules on the terms of rival" in verdicts[1]
+    assert not any(re.search("(?<!the terms of )rival", verdict) for verdict in verdicts)
+    for name in ("shop/tables/own-figures.tex", "_study/tables/explained.tex"):
+        assert "Of rival, only the terms are used" in project.published()[name].decode()
 
 
 def test_latex_tables_compile(project, tmp_path):

@@ -4,7 +4,7 @@ import numpy as np
 import oracles
 import pandas as pd
 import pytest
-from helpers import AWKWARD, baskets, crisp, fuzzy, random_table, rule_keys
+from helpers import AWKWARD, baskets, crisp, fuzzy, learned, random_table, rule_keys
 from scipy.stats import hypergeom
 
 import fuzzylib as fz
@@ -176,7 +176,7 @@ def test_saved_terms_and_rules_come_back_whole(tmp_path, method, kind):
     frame = random_table(5, 200, 8, 0.9, tied=True).set_axis(AWKWARD[1:], axis=1)
     frame["007"] = np.where(frame["NA"] > 0.5, "-1 & up", "NA")
     data = fz.read(frame, layout="table")
-    terms = fz.learn(data, method, peaks=[0, 0.4, 1], generations=5)
+    terms = learned(data, method, generations=5)
     itemsets = fz.mine(fz.fuzzify(data, terms), 0.02, max_length=3)
     rules = find_rules(itemsets)
     write_method(tmp_path, itemsets, rules, threads=1)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import baskets, crisp, fuzzy
+from helpers import baskets, crisp, fuzzy, learned
 from hypothesis import given
 from hypothesis import strategies as st
 from printed import in_printed_range
@@ -33,7 +33,7 @@ def test_a_printed_range_selects_the_rows_of_degree_a_half_or_more(method, seed,
     values = COLUMNS[kind](np.random.default_rng(seed))
     layout = "matrix" if bought and kind != "signed" else "table"
     data = fz.read(pd.DataFrame({"x": values}), layout=layout)
-    database = fz.fuzzify(data, fz.learn(data, method, keep="all", generations=3))
+    database = fz.fuzzify(data, learned(data, method, generations=3, keep="all"))
     for term, (text, row) in enumerate(zip(phrases(database), database.terms.table, strict=True)):
         expected = database.column(term) >= 0.5
         if method == "hedge":
@@ -81,7 +81,7 @@ def test_a_two_valued_column_keeps_both_values():
     data = fz.read(pd.DataFrame({"x": range(20), "flag": [0] * 17 + [1] * 3}), layout="table")
     database = fz.fuzzify(data, fz.learn(data, "quantile"))
     assert phrases(database)[:2] == ["flag is Low (exactly 0)", "flag is High (exactly 1)"]
-    assert "flag=High" in set(fz.find_rules(fz.mine(database), 0.3).consequent)
+    assert "flag=High" in set(fz.find_rules(fz.mine(database, 0.01), 0.3).consequent)
 
 
 def test_a_term_that_always_holds_is_in_no_rule(miner):

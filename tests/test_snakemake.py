@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 from helpers import ROOT, Project, finished, shop_csv, snakemake
@@ -20,8 +22,8 @@ def test_a_dry_run_reads_as_a_plan_and_writes_nothing(two_data_sets):
     plan = project.run("--dry-run")
     assert "wildcards: dataset=other, method=m, shard=1, key=" in plan
     assert "wildcards: dataset=shop, shard=0, key=" in plan
-    assert re.search(r"rule preprocess:\n +input: \S+/preprocess.py, other.csv\n", plan)
-    assert re.search(r"rule tables:\n +input: \S+/tables.py, .*\n +output: results/shop/u/", plan)
+    assert re.search(r"rule preprocess:\n +input: .+/preprocess.py, other.csv\n", plan)
+    assert re.search(r"rule tables:\n +input: .+/tables.py, .*\n +output: results/shop/u/", plan)
     written = {file.name for file in project.folder.iterdir()} - {".snakemake"}
     assert written == {"config.yaml", "shop.csv", "other.csv"}
 
@@ -173,6 +175,9 @@ onsuccess:
 
     # Without threads each job is a Snakemake of its own, and an edit must survive that too.
     (project.results / "shop/m/rules.csv").write_text("mine")
-    assert finished(snakemake(tmp_path))[-1] == "count"
+    # Snakemake does not quote Python's path for that, so the test takes one without a space.
+    (environment := tmp_path / "environment").symlink_to(sys.prefix)
+    python = environment / Path(sys.executable).relative_to(sys.prefix)
+    assert finished(snakemake(tmp_path, python=python))[-1] == "count"
     assert project.published()["shop/m/rules.edited.csv"] == b"mine"
     assert int((tmp_path / "count.txt").read_text()) == len(rules) + 1

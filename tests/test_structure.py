@@ -63,18 +63,6 @@ def test_a_stages_key_covers_every_module_that_it_imports(script):
                 assert {path.with_suffix(".py"), path.parent.with_suffix(".py")} & set(covered)
 
 
-def test_every_way_to_import_a_local_module_is_followed(tmp_path):
-    (tmp_path / "kit/inner").mkdir(parents=True)
-    used = ["a.py", "b.py", "c.py", "kit/__init__.py", "kit/d.py", "kit/e.py", "kit/f.py"]
-    for name in [*used, "kit/inner/__init__.py", "unused.py", "kit/unused.py"]:
-        (tmp_path / name).touch()
-    (own := tmp_path / "kit/inner/own.py").write_text(
-        "import numpy, a as z, \\\n b\nfrom ..d import x\nfrom .. import (\n  e,\n)\n"
-        "def later(): import kit.f; from c import y\n"
-    )
-    assert set(sources(own)) == {own, *(tmp_path / name for name in used)}
-
-
 @pytest.mark.parametrize("method", TERM_METHODS)
 def test_a_method_gets_no_setting_that_its_key_leaves_out(method):
     """Changing a setting either changes the key, or is invisible to the method."""

@@ -22,10 +22,11 @@ from fuzzylib.output.study_tables import study_tables
 from fuzzylib.settings.config import CompareSettings, Setup, merge
 from fuzzylib.settings.method import Settings
 from fuzzylib.settings.plugins import check_options
+from fuzzylib.settings.recipe import refuse_idle
 from fuzzylib.settings.source import Source
 from fuzzylib.settings.trials import Trial, trials_for
 
-_ALLOWED = [name for name in Settings.model_fields if name != "score"]
+_ALLOWED = [name for name in Settings.model_fields if name not in ("score", "public")]
 _DISPLAYED = ("explained", "held-out", "rule-sets")
 
 
@@ -121,23 +122,29 @@ def compare(
         expect(transactions, Transactions, "read")
     splitting = {"repeats": repeats, "folds": folds, "rules": rules_compared, "miners": False}
     how = CompareSettings.parse(splitting | ({} if holdout is None else {"holdout": holdout}))
-    given = {name: merge([settings, own]) for name, own in methods.items()}
+    setups = _setups(methods, settings, next(iter(datasets.values())))
     comparisons = {
-        str(name): _comparison(own, given, how, threads or usable_cores())
+        str(name): _comparison(own, setups, how, threads or usable_cores())
         for name, own in datasets.items()
     }
     return Compared(comparisons, study_of(comparisons))
 
 
+def _setups(
+    methods: Mapping[str, Mapping[str, Any]], shared: Mapping[str, Any], data: Transactions
+) -> list[Setup]:
+    runs = {name: checked(merge([shared, own]), _ALLOWED, data) for name, own in methods.items()}
+    for name, own in methods.items():
+        refuse_idle(own, [runs[name]], f"methods.{name}: ")
+    refuse_idle(shared, list(runs.values()))
+    options = {option for settings in runs.values() for option in settings.options}
+    check_options(options, [plugin for settings in runs.values() for plugin in settings.plugins])
+    return [Setup("", name, Source(), None, settings, {}) for name, settings in runs.items()]
+
+
 def _comparison(
-    data: Transactions, methods: Mapping[str, Mapping[str, Any]], how: CompareSettings, threads: int
+    data: Transactions, setups: list[Setup], how: CompareSettings, threads: int
 ) -> Comparison:
-    setups = [
-        Setup("", name, Source(), None, checked(given, _ALLOWED, data), {})
-        for name, given in methods.items()
-    ]
-    options = {option for setup in setups for option in setup.settings.options}
-    check_options(options, [plugin for setup in setups for plugin in setup.settings.plugins])
     main = [Trial(place, "main", setup, timed=True) for place, setup in enumerate(setups)]
     splits = trials_for(setups, [], how, timing=False)
     done = run_trials([*main, *splits], lambda _: data, threads=threads)

@@ -2,18 +2,23 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from fuzzylib.api.checks import Table, expect, is_product
-from fuzzylib.api.stages import learn, read
+from fuzzylib.api.stages import learn, source_of
 from fuzzylib.common.progress import log
+from fuzzylib.core.ids import Ids
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
+from fuzzylib.errors import FuzzyRulesError, NoValuesError
 from fuzzylib.findings import discover as discovery
 from fuzzylib.findings import predict as prediction
+from fuzzylib.findings.discover import Findings
 from fuzzylib.findings.explained import Yardstick
 from fuzzylib.findings.saved import read_findings
 from fuzzylib.output.finding_tables import NOTHING, findings_table, predictions_table
+from fuzzylib.reading.new_data import read_for
 from fuzzylib.rules.saved import read_rules
 from fuzzylib.settings.method import Discovery
 
@@ -47,15 +52,34 @@ def predict(findings: Table, new_data: Any, **source: Any) -> pd.DataFrame:
     """The likely items or values of new baskets or rows, each with the finding behind it.
 
     `findings` is what `discover` returns, or a saved findings.csv or findings.parquet. `new_data`
-    is what `read` returns or anything that it takes, with its keywords.
+    is what `read` returns or anything that it takes, with its keywords. Its columns get the types
+    that the findings were learned with.
     """
     known, sentences = read_findings(findings)
-    if not isinstance(new_data, Transactions):
-        of_baskets = known.terms.table["bought"].any()
-        new_data = read(new_data, **({} if of_baskets else {"layout": "table"}) | source)
-    return predictions_table(
-        known, sentences, new_data, *prediction.predict(known, new_data)
-    ).to_pandas()
+    data = _new_data(known, new_data, source)
+    rows = speaking = np.empty(0, np.int64)
+    if data is not None:
+        rows, speaking = prediction.predict(known, data)
+    ids = Ids.of_numbers(rows) if data is None else data.ids
+    frame = predictions_table(known, sentences, ids, rows, speaking).to_pandas()
+    if isinstance(new_data, pd.DataFrame) and ids.numbered:
+        frame["index"] = new_data.index.take(frame["transaction"].astype(int) - 1).to_flat_index()
+    return frame
+
+
+def _new_data(known: Findings, new_data: Any, source: dict[str, Any]) -> Transactions | None:
+    """None if there is nothing for a finding to speak of."""
+    if isinstance(new_data, Transactions):
+        for key in source:
+            raise FuzzyRulesError(f"`{key}` has no meaning for data that has already been read")
+        return new_data
+    if not len(known):
+        return None
+    conditions = known.terms.select(np.unique(known.antecedents[known.antecedents >= 0]))
+    try:
+        return read_for(conditions, known.gaps, *source_of(new_data, source))
+    except NoValuesError:
+        return None
 
 
 def explained(

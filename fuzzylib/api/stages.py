@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -20,6 +21,8 @@ from fuzzylib.reading import layouts
 from fuzzylib.reading.saved_terms import read_terms
 from fuzzylib.rules import sizing
 from fuzzylib.settings.method import LEARNING, SEARCH, Selection, Settings
+from fuzzylib.settings.plugins import check_options
+from fuzzylib.settings.recipe import refuse_idle
 from fuzzylib.settings.source import Source
 
 
@@ -29,11 +32,16 @@ def read(data: Table | Iterable[Any] | None = None, **source: Any) -> Transactio
     A basket is a list of items, or a dict of items and quantities. A single one will do.
     Keywords are those of a data set in the config: `layout`, `transaction`, `item` and so on.
     """
-    if (data is None) == ("simulate" not in source):
+    return layouts.read(*source_of(data, source))
+
+
+def source_of(data: Any, keys: dict[str, Any]) -> tuple[Source, Any]:
+    """The checked keys, and the data in memory that stands in for their file, if there is any."""
+    if (data is None) == ("simulate" not in keys):
         raise FuzzyRulesError("give either a file, a DataFrame, a list of baskets or `simulate`")
     if data is None or isinstance(data, str | PathLike):
-        return layouts.read(Source.parse({"path": data, **source}))
-    return layouts.read(Source.parse(source), data)
+        return Source.parse({"path": data, **keys}), None
+    return Source.parse(keys), data
 
 
 def learn(
@@ -50,9 +58,12 @@ def learn(
     expect(data, Transactions, "read")
     allowed = [*LEARNING, "min_support"]
     if isinstance(terms, pd.DataFrame):
-        keep = checked(settings, allowed, data).keep
-        return methods.gather(data, [read_terms(terms, data)], keep)
+        chosen = checked(settings, allowed, data).model_copy(update={"terms": Path()})
+        refuse_idle(settings, [chosen])
+        check_options(chosen.options, [])
+        return methods.gather(data, [read_terms(terms, data)], chosen.keep)
     chosen = checked({"terms": terms, **settings}, allowed, data)
+    refuse_idle(settings, [chosen])
     return chain_of(chosen, threads, data=data).learn()
 
 
@@ -75,8 +86,8 @@ def mine(
 ) -> Itemsets:
     """Find the frequent itemsets, weighted if there is a table of `importance` ratings.
 
-    Without a `min_support` it is 0.01, unless that would give over 100,000 rules. The length and
-    then the support are tightened until it does not, and a warning says how.
+    Without a `min_support` it is 0.01, or in a small table the share of five rows. If that would
+    give over 100,000 rules, the length and then the support are tightened, and a warning says how.
 
     `antecedent` and `consequent` name the items allowed on each side of a rule, and narrow the
     search. Other keywords: `miner`, `max_length`, `t_norm`, `max_itemsets` and `algebras`.
@@ -87,7 +98,7 @@ def mine(
     chosen = checked(given, [*SEARCH, "min_support", "max_itemsets", "algebras"], database)
     chosen = chosen.model_copy(update={"rules": Selection.parse(targets)})
     itemsets = chain_of(chosen, threads, database=database, ratings=importance).mine()
-    if note := sizing.tightening(chosen, itemsets.settings):
+    if note := sizing.tightening(chosen, itemsets):
         log.warning("%s", note)
     return itemsets
 
@@ -107,6 +118,8 @@ def find_rules(
     `rank_by` may be a function of your own, which is given the `options`.
     """
     expect(itemsets, Itemsets, "mine")
+    if selection.get("evidence"):
+        raise FuzzyRulesError("`evidence` has no effect here; call fuzzylib.evidence")
     mined = itemsets.settings
     for side in ("antecedent", "consequent"):
         if side in selection and getattr(mined.rules, side) is not None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 AND = " & "
 FORMULA = r"'*[-=+@\t\r]"
 """Text that starts so gets an apostrophe before it in CSV, or a spreadsheet would run it."""
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\ufffe\uffff]")
 _PLAIN = {0xA0: " ", 0x202F: " ", 0x3000: " ", 0x200B: "", 0xFEFF: ""}
 _PLAIN |= {0xFF01 + at: chr(ord("!") + at) for at in range(94)}  # Full-width letters and signs.
 
@@ -18,9 +19,19 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFC", name.translate(_PLAIN).strip()).casefold()
 
 
+def bare(name: str) -> str:
+    """A column's name in lower case and without punctuation, to match against patterns."""
+    return re.sub(r"[\W_]", "", fold(name))
+
+
 def positions(*spellings: Sequence[str]) -> dict[str, int]:
     """Folded name to position, from parallel lists of names. Earlier lists win a clash."""
     return {fold(name): at for names in reversed(spellings) for at, name in enumerate(names)}
+
+
+def printable(text: str) -> str:
+    """A control character would break a line, steer a terminal or make an SVG file invalid."""
+    return _CONTROLS.sub(" ", text)
 
 
 def unguarded(cell: str) -> str:

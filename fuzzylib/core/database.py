@@ -20,7 +20,7 @@ class FuzzyDatabase:
     """Term t has `degrees[starts[t]:starts[t + 1]]`, all above 0, in the same slice of `rows`.
 
     `counts` holds each term's sum of degrees, and `partial` how many of them are below ONE.
-    Terms that are not kept have no entries.
+    Terms that are not kept have no entries. `quantities` and `identifiers` are the data's.
     """
 
     terms: Terms
@@ -30,6 +30,8 @@ class FuzzyDatabase:
     degrees: np.ndarray
     counts: np.ndarray
     partial: np.ndarray
+    quantities: bool
+    identifiers: list[str]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -80,7 +82,8 @@ def fuzzify(data: Transactions, terms: Terms) -> FuzzyDatabase:
     counts, partial, sizes = _totals(table, data.starts, data.values)
     starts = np.concatenate([[0], np.cumsum(sizes)])
     rows, degrees = _entries(table, data.starts, data.values, data.rows, starts[-1])
-    return FuzzyDatabase(terms, data.ids, starts, rows, degrees, counts, partial)
+    entries = starts, rows, degrees, counts, partial
+    return FuzzyDatabase(terms, data.ids, *entries, data.quantities, data.identifiers)
 
 
 def described(data: Transactions, terms: Terms) -> Terms:

@@ -1,7 +1,7 @@
 """`Ids`: the names of transactions, which can be millions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,13 +10,17 @@ import pyarrow as pa
 
 @dataclass(frozen=True)
 class Ids:
-    """Reads as a list of strings, without a Python object for each."""
+    """Reads as a list of strings, without a Python object for each.
+
+    Where the data has no key they are `numbered`: each is its row's place, counted from 1.
+    """
 
     names: pa.Array
+    numbered: bool = False
 
     @classmethod
     def of_numbers(cls, numbers: np.ndarray) -> Self:
-        return cls(pa.array(numbers).cast(pa.large_string()))
+        return cls(pa.array(numbers).cast(pa.large_string()), numbered=True)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -29,4 +33,4 @@ class Ids:
 
     def select(self, chosen: np.ndarray) -> Self:
         """Those where the mask is true."""
-        return type(self)(self.names.filter(chosen))
+        return replace(self, names=self.names.filter(chosen))

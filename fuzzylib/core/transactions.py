@@ -1,5 +1,6 @@
 """`Transactions`: quantitative data, stored sparsely by item."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -10,6 +11,7 @@ from fuzzylib.common.compiled import kernel
 from fuzzylib.common.names import fold, positions
 from fuzzylib.common.notebook import SHOWN, html_table
 from fuzzylib.core.ids import Ids
+from fuzzylib.errors import FuzzyRulesError
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,6 +28,8 @@ class Transactions:
     quantities : whether values are amounts bought, above zero, rather than measurements.
     categories : for each nominal item, the names that its values index.
     cleaning : how many lines, cells or names were dropped or merged, by reason.
+    identifiers : the columns of a table that were left out as ids, names or free text.
+    gaps : the marks of a missing value that the source named, which hold for new data too.
     """
 
     ids: Ids
@@ -37,6 +41,8 @@ class Transactions:
     quantities: bool
     categories: dict[int, list[str]] = field(default_factory=dict)
     cleaning: dict[str, int] = field(default_factory=dict)
+    identifiers: list[str] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
 
     @classmethod
     def from_entries(
@@ -115,13 +121,19 @@ class Transactions:
         """These transactions with the items and categories of `other`, and without any others."""
         if (self.items, self.categories) == (other.items, other.categories):
             return self
+        refuse_left_out(other.labels, self.identifiers)
         entries = []
         for item, own in enumerate(self.places_of(other.items, other.labels)):
             rows, values = self.rows_of(own), self.values_of(own)  # Empty where `own` is -1.
-            if item in other.categories or own in self.categories:
-                known, names = positions(other.categories.get(item, [])), self.categories.get(own)
-                codes = np.array([known.get(fold(name), np.nan) for name in names or []], float)
-                values = codes[values.astype(int)] if names else values * np.nan
+            if len(rows) and (item in other.categories) != (own in self.categories):
+                raise FuzzyRulesError(
+                    f"'{other.labels[item]}' has categories in only one of the two data sets; "
+                    "read both with the same `nominal`"
+                )
+            if own in self.categories:
+                known = positions(other.categories.get(item, []))
+                codes = [known.get(fold(name), np.nan) for name in self.categories[own]]
+                values = np.array(codes, float)[values.astype(int)]
             entries.append(np.array([rows, np.full(len(rows), item), values])[:, ~np.isnan(values)])
         fields = {
             name: getattr(other, name) for name in ("items", "labels", "quantities", "categories")
@@ -180,6 +192,17 @@ class Transactions:
         places = np.random.default_rng([seed, 1]).permutation(len(self))
         held_out = (places % folds == fold) & (len(self) > 1)
         return self.select(~held_out), self.select(held_out)
+
+
+def refuse_left_out(needed: Iterable[str], identifiers: list[str]) -> None:
+    """In a few new rows, a column of categories can pass for an identifier."""
+    left_out = set(map(fold, identifiers))
+    for name in needed:
+        if fold(name) in left_out:
+            raise FuzzyRulesError(
+                f"'{name}' is needed, but was left out of this data as an identifier; "
+                "list it in `nominal` or `columns`"
+            )
 
 
 @kernel

@@ -97,6 +97,7 @@ def _facts(data: Transactions, setups: Sequence[Setup], unmatched: Mapping[str, 
         "values": len(data.rows),
         "nominal_items": len(data.categories),
         "cleaning": cleaning,
+        **({"identifiers": data.identifiers} if data.identifiers else {}),
     }
 
 
@@ -133,6 +134,8 @@ def _sweep(sweep: Runs, splits: Runs, holdout: float, *, timed: bool) -> list[Ro
 def _cell(value: Any) -> Any:
     if isinstance(value, Path):
         return value.name
+    if isinstance(value, list):
+        value = [own.name if isinstance(own, Path) else own for own in value]
     return str(value) if isinstance(value, str | list | tuple | dict | BaseModel) else value
 
 

@@ -40,8 +40,9 @@ def overview_of(
             ("rules", "support"): _curve(rules.measures["support"], settings.support),
             ("rules", "confidence"): _curve(rules.measures["confidence"], settings.confidence),
         },
-        notes=[*filter(None, [tightening(given, settings)]), *notes(itemsets, rules, items)],
+        notes=[*filter(None, [tightening(given, itemsets)]), *notes(itemsets, rules, items)],
         cleaning=cleaning,
+        withheld=0 if settings.public else int(rules.are_thin(len(itemsets.database)).sum()),
         steps=hedge_steps(itemsets),
         tree=fp_tree(itemsets),
     )
@@ -73,7 +74,13 @@ def notes(itemsets: Itemsets, rules: Rules, items: int) -> list[str]:
             "relax those, or lower min_support."
         )
     if isinstance(settings.terms, Path):
+        found.append(f"Only the terms come from {settings.terms.name}; fuzzyrules mined the rules.")
         found += _unmatched(itemsets.database.terms, items, settings.terms.name)
+    if settings.score is not None:
+        found.append(
+            f"The rules of {settings.score.name} are not among these, nor in any comparison; "
+            "scores.csv measures them."
+        )
     if itemsets.cut_short:
         found.append(
             f"The search ended at max_length {settings.max_length}; longer rules may exist."

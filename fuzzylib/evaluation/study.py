@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzzylib.evaluation.ranking import Ranking, rank
 from fuzzylib.evaluation.results import EXPLAINING, RULE_SET, Comparison, Row
-from fuzzylib.evaluation.verdicts import study_verdict
+from fuzzylib.evaluation.verdicts import study_verdict, with_terms_from_files
 
 _OF_LEADING_RULES = ["heldout_confidence", "heldout_lift", "coverage"]
 RANKED = [*EXPLAINING, *_OF_LEADING_RULES]
@@ -20,12 +20,14 @@ class Study:
     """`summary` and `timings` have a row for each data set and method.
 
     `rankings` has each of the `RANKED` measures that two methods have on the same two data sets.
+    `from_files` are the methods whose terms come from a file.
     """
 
     summary: list[Row]
     timings: list[Row]
     rankings: dict[str, Ranking]
     verdict: str
+    from_files: list[str]
 
     @property
     def ranks(self) -> list[Row]:
@@ -46,7 +48,7 @@ class Study:
 
 
 def study_of(comparisons: Mapping[str, Comparison]) -> Study:
-    summary, timings, from_files = [], [], set()
+    summary, timings, from_files = [], [], []
     for dataset, comparison in comparisons.items():
         size = {name: comparison.facts[name] for name in ("transactions", "items")}
         for main in comparison.methods:
@@ -55,10 +57,10 @@ def study_of(comparisons: Mapping[str, Comparison]) -> Study:
             summary.append(labels | _over_splits(main, splits))
             seconds = sum(main[f"{stage}_seconds"] for stage in ("learn", "fuzzify", "mine"))
             timings.append(labels | {"transactions": main["transactions"], "seconds": seconds})
-            if not main["relearned"]:
-                from_files.add(main["method"])
+        from_files += with_terms_from_files(comparison.methods)
+    from_files = list(dict.fromkeys(from_files))
     rankings = {name: found for name in RANKED if (found := _ranking(summary, name))}
-    return Study(summary, timings, rankings, study_verdict(rankings, from_files))
+    return Study(summary, timings, rankings, study_verdict(rankings, from_files), from_files)
 
 
 def _over_splits(main: Row, splits: Sequence[Row]) -> Row:

@@ -1,6 +1,7 @@
 """One sentence on which method is ahead. It calls a lead significant only where a test does."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 
 from fuzzylib.evaluation.ranking import Ranking
 from fuzzylib.evaluation.results import EXPLAINING, Row
@@ -17,11 +18,12 @@ def dataset_verdict(methods: Sequence[Row], tests: Sequence[Row]) -> str:
     if best[measure] <= 0:
         return f"No method's {what} explain any of the held-out data."
     share = f"explain {_percent(best[measure])} of the held-out data"
-    doubt = _doubt([row["method"] for row in methods if not row["relearned"]])
+    from_files = with_terms_from_files(methods)
+    called, doubt = partial(_called, from_files), _doubt(from_files)
     if not others:
-        return f"The {what} of {leader}, the only method, {share}{doubt}."
+        return f"The {what} of {called(leader)}, the only method, {share}{doubt}."
     if level := [r["method"] for r in others if _percent(r[measure]) == _percent(best[measure])]:
-        return f"{enumerated([leader, *level])} are level: their {what} {share}{doubt}."
+        return f"{called(leader, *level)} are level: their {what} {share}{doubt}."
     own = [t for t in tests if t["measure"] == measure and leader in (t["method"], t["other"])]
     beaten = {
         test["other" if test["difference"] > 0 else "method"]
@@ -30,10 +32,11 @@ def dataset_verdict(methods: Sequence[Row], tests: Sequence[Row]) -> str:
     } - {leader}
     sureness = f"but a test of that needs {ENOUGH_FOR_A_TEST} or more splits"
     if own:
-        sureness = _sureness([row["method"] for row in others], beaten, "corrected t-tests")
+        close = called(*(row["method"] for row in others if row["method"] not in beaten))
+        sureness = _sureness(close, beaten, "corrected t-tests")
     return (
-        f"{leader} is ahead: its {what} {share} against {_percent(others[0][measure])} "
-        f"for {others[0]['method']}, {sureness}{doubt}."
+        f"{called(leader)} is ahead: its {what} {share} against {_percent(others[0][measure])} "
+        f"for {called(others[0]['method'])}, {sureness}{doubt}."
     )
 
 
@@ -42,33 +45,51 @@ def study_verdict(rankings: Mapping[str, Ranking], from_files: Collection[str]) 
     measure = next((name for name in EXPLAINING if name in rankings), None)
     if measure is None:
         return "No two methods have held-out splits on the same two data sets, so none is ranked."
-    ranking = rankings[measure]
+    ranking, called = rankings[measure], partial(_called, from_files)
     (leader, best), *others = ranking.mean_ranks.items()
     opening = f"By what their {EXPLAINING[measure]} explain of {len(ranking.datasets)} data sets"
     doubt = _doubt([method for method in ranking.methods if method in from_files])
     if level := [method for method, mean in others if mean == best]:
-        leaders = enumerated([leader, *level])
-        return f"{opening}, {leaders} share the best mean rank, {best:.2f}{doubt}."
+        return f"{opening}, {called(leader, *level)} share the best mean rank, {best:.2f}{doubt}."
     beaten = [
         pair["other" if pair["method"] == leader else "method"]
         for pair in ranking.pairs
         if pair["ahead"] == leader
     ]
-    sureness = _sureness([method for method, _ in others], beaten, "Wilcoxon's tests")
+    close = called(*(method for method, _ in others if method not in beaten))
+    sureness = _sureness(close, beaten, "Wilcoxon's tests")
     if (p_value := ranking.friedman.get("p_value", 0)) > LEVEL:
         sureness = f"but that may be chance (Friedman's test, p = {p_value:.2g})"
     return (
-        f"{opening}, {leader} is ahead with a mean rank of {best:.2f} "
+        f"{opening}, {called(leader)} is ahead with a mean rank of {best:.2f} "
         f"among {len(ranking.methods)} methods, {sureness}{doubt}."
     )
 
 
-def _sureness(others: Sequence[str], beaten: Collection[str], tests: str) -> str:
+def with_terms_from_files(methods: Sequence[Row]) -> list[str]:
+    return [row["method"] for row in methods if not row["relearned"]]
+
+
+def whose_rules(from_files: Sequence[str]) -> str:
+    """A sentence for captions, which starts with a space, or nothing."""
+    if not from_files:
+        return ""
+    return f" Of {enumerated(from_files)}, only the terms are used; fuzzyrules mined the rules."
+
+
+def _called(from_files: Collection[str], *methods: str) -> str:
+    """A method with terms from a file may bear another tool's name, but its rules are ours."""
+    return enumerated(
+        [f"fuzzyrules on the terms of {m}" if m in from_files else m for m in methods]
+    )
+
+
+def _sureness(close: str, beaten: Collection[str], tests: str) -> str:
     how = f"({tests} with Holm's correction, at the {LEVEL:.0%} level)"
     if not beaten:
         return f"but that may be chance {how}"
-    if close := [method for method in others if method not in beaten]:
-        return f"and its lead is significant except over {enumerated(close)} {how}"
+    if close:
+        return f"and its lead is significant except over {close} {how}"
     return f"and its lead over every other method is significant {how}"
 
 

@@ -58,7 +58,7 @@ class Filter:
             return slice(0, 0)
         least, most, values = term["least"], term["most"], self.data.values_of(item)
         if term["shape"] == CATEGORY:
-            least = most = self._code(item, self.conditions.names[condition])
+            least = most = self._code(item, condition)
         elif item in self.data.categories:
             raise FuzzyRulesError(
                 f"'{self.data.labels[item]}' holds text where numbers are expected"
@@ -66,14 +66,22 @@ class Filter:
         first, stop = np.searchsorted(values, least), np.searchsorted(values, most, "right")
         return slice(self.data.starts[item] + first, self.data.starts[item] + stop)
 
-    def _code(self, item: int, category: str) -> float:
-        """Categories such as 1, 2 and 3 may have been read as numbers in new data."""
+    def _code(self, item: int, condition: int) -> float:
+        """Categories such as 1, 2 and 3 may be stored as numbers in new data."""
+        category, items = self.conditions.names[condition], self.conditions.table["item"]
         if item in self.data.categories:
             return positions(self.data.categories[item]).get(fold(category), np.nan)
-        try:
-            return float(category)
-        except ValueError:
+        if not self.data.frequencies[item]:
             return np.nan
+        siblings = {self.conditions.names[at] for at in np.flatnonzero(items == items[condition])}
+        numbers = [_as_number(name) for name in siblings]
+        number = _as_number(category)
+        if numbers.count(number) > 1 or np.isnan(numbers).all():
+            raise FuzzyRulesError(
+                f"'{self.data.labels[item]}' holds numbers where categories such as '{category}' "
+                "are expected; give it as text, and list it in `nominal`"
+            )
+        return number
 
     def rows(self, condition: int) -> np.ndarray:
         if condition not in self._rows:
@@ -94,6 +102,13 @@ class Filter:
             hits, chance = _hits(rows, matching, self.classes, shares)
             found.append(Counts(matches, hits, chance, len(matching), len(rows)))
         return found
+
+
+def _as_number(category: str) -> float:
+    try:
+        return float(category)
+    except ValueError:
+        return float("nan")
 
 
 @kernel

@@ -1,6 +1,6 @@
 """From transactions and their terms to `Findings`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -27,8 +27,11 @@ class Findings(Rules):
     """Rules in reading order, whose terms are the conditions that they use.
 
     Their measures are `group`, `matches`, `hits`, `confidence`, `chance`, `lift`, `typical`,
-    `gain` and `p_value`, as in findings.csv.
+    `gain` and `p_value`, as in findings.csv. `gaps` are the marks of a missing value that their
+    data was read with.
     """
+
+    gaps: list[str] = field(default_factory=list)
 
     def __repr__(self) -> str:
         return f"<Findings: {len(self):,}>"
@@ -101,5 +104,5 @@ def _counted(found: list[Finding], data: Transactions, offered: Terms, variance:
         "gain": np.array([finding.gain / variance for finding in found]),
         "p_value": np.maximum(np.exp([finding.log_p for finding in found]), 1e-300),
     }
-    findings = Findings(terms, rules.antecedents, rules.consequents, measures)
+    findings = Findings(terms, rules.antecedents, rules.consequents, measures, data.gaps)
     return findings[np.argsort(measures["group"], kind="stable")]

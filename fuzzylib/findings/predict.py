@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from fuzzylib.core.transactions import Transactions
-from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.core.transactions import Transactions, refuse_left_out
 from fuzzylib.findings.counts import Filter
 from fuzzylib.findings.discover import Findings
+from fuzzylib.reading.new_data import no_needed_column
 
 
 def predict(findings: Findings, data: Transactions) -> tuple[np.ndarray, np.ndarray]:
@@ -16,9 +16,10 @@ def predict(findings: Findings, data: Transactions) -> tuple[np.ndarray, np.ndar
     """
     terms, selecting = findings.terms, Filter(data, findings.terms, np.zeros(len(data), np.int64))
     needed = np.unique(terms.table["item"][findings.antecedents[findings.antecedents >= 0]])
+    names = [terms.labels[item] for item in needed]
+    refuse_left_out(names, data.identifiers)
     if len(needed) and not data.quantities and (selecting.places[needed] < 0).all():
-        names = ", ".join(terms.labels[item] for item in needed[:6])
-        raise FuzzyRulesError(f"the new data has none of the findings' columns, such as {names}")
+        raise no_needed_column(names)
     settled: dict[int, np.ndarray] = {}
     rows, speaking = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
     for finding in np.argsort(-findings.measures["confidence"], kind="stable"):
@@ -28,7 +29,7 @@ def predict(findings: Findings, data: Transactions) -> tuple[np.ndarray, np.ndar
         )
         if item not in settled:
             settled[item] = np.zeros(len(data), bool)
-            if data.quantities and selecting.places[item] >= 0:
+            if terms.table["bought"].any() and selecting.places[item] >= 0:
                 settled[item][data.rows_of(selecting.places[item])] = True
         rows.append(np.flatnonzero(selecting.mask(before[before >= 0]) & ~settled[item]))
         settled[item][rows[-1]] = True

@@ -36,7 +36,8 @@ def definitions(findings: Findings) -> list[str]:
                 "baskets": bool(terms.table["bought"][after]),
                 "if": [condition(term) for term in before[before >= 0]],
                 "then": condition(after),
-            },
+            }
+            | ({"missing": findings.gaps} if findings.gaps else {}),
             ensure_ascii=False,
         )
         for before, after in zip(findings.antecedents, findings.consequents, strict=True)
@@ -56,6 +57,7 @@ def read_findings(saved: Any) -> tuple[Findings, list[str]]:
         )
     column = sheet.find("definition", "findings")
     sides, names, records, places = [], [], list[np.ndarray](), dict[tuple[str, str], int]()
+    gaps: dict[str, None] = {}
     for row, text in enumerate(as_text(sheet.columns[column]).to_pylist()):
         try:
             definition = json.loads(text)
@@ -65,6 +67,7 @@ def read_findings(saved: Any) -> tuple[Findings, list[str]]:
                 records.append(_record(item, given, definition["baskets"]))
                 names.append(str(given["term"]))
             sides.append(range(first, len(records)))
+            gaps |= dict.fromkeys(map(str, definition.get("missing", [])))
         except (ValueError, KeyError, TypeError):
             raise sheet.fault(row, column, "this is not a finding's definition") from None
     antecedents = np.full((len(sides), max(map(len, sides)) - 1), -1)
@@ -78,7 +81,8 @@ def read_findings(saved: Any) -> tuple[Findings, list[str]]:
     }
     consequents = np.array([side[-1] for side in sides], np.int64)
     sentences = as_text(sheet.columns[sheet.find("sentence", "findings")]).to_pylist()
-    return Findings(terms, antecedents, consequents, measures), list(map(unguarded, sentences))
+    findings = Findings(terms, antecedents, consequents, measures, list(gaps))
+    return findings, list(map(unguarded, sentences))
 
 
 def _record(item: int, given: dict[str, Any], bought: bool) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Plain words for every measure and method, for a reader who knows no statistics."""
 
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any
 
 OF_FINDINGS = {
@@ -83,7 +84,8 @@ _TERMS = {
 
 def method_in_words(settings: Mapping[str, Any]) -> str:
     """What follows a method's name in a sentence."""
-    made = _TERMS.get(settings["terms"], f"takes its terms from {settings['terms']}")
-    return made + ", and gives more weight to any items that were rated important" * bool(
-        settings["weighted"]
-    )
+    terms = settings["terms"]
+    made = _TERMS.get(terms, f"takes its terms, and nothing else, from {PurePath(terms).name}")
+    if settings["weighted"]:
+        return f"{made}, and gives more weight to any items that were rated important"
+    return made

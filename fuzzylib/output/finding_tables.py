@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 
 from fuzzylib.common.names import AND
+from fuzzylib.core.ids import Ids
 from fuzzylib.core.terms import CATEGORY, Terms
-from fuzzylib.core.transactions import Transactions
 from fuzzylib.findings.discover import Findings
 from fuzzylib.findings.saved import definitions
 from fuzzylib.output.meanings import range_text, written
@@ -106,7 +106,7 @@ def findings_table(findings: Findings) -> pa.Table:
 
 
 def predictions_table(
-    findings: Findings, said: list[str], data: Transactions, rows: np.ndarray, speaking: np.ndarray
+    findings: Findings, said: list[str], ids: Ids, rows: np.ndarray, speaking: np.ndarray
 ) -> pa.Table:
     """What `findings.predict` gave. `said` has the findings' sentences."""
     terms, afters = findings.terms, findings.consequents.tolist()
@@ -116,7 +116,7 @@ def predictions_table(
 
     return pa.table(
         {
-            "transaction": data.ids.names.take(rows).cast(pa.string()),
+            "transaction": ids.names.take(rows).cast(pa.string()),
             "item": of_each(list(map(terms.label_of, afters))),
             "term": of_each([terms.names[term] for term in afters]),
             "value": of_each([values_text(terms, term) for term in afters]),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from fuzzylib.common.names import printable
 from fuzzylib.output.finding_tables import NOTHING, sentences
 from fuzzylib.output.report import MethodResults, Section
 
@@ -19,7 +20,7 @@ def headlines(sections: Sequence[Section]) -> list[str]:
             lines.append(
                 f"{section.name}: " + (f"findings of {method.name} ({first}):" if said else NOTHING)
             )
-            lines += [f"  {' '.join(sentence.split())}" for sentence in said[:shown]]
+            lines += [f"  {' '.join(printable(sentence).split())}" for sentence in said[:shown]]
         lines += [
             " ".join([f"{section.name}/{method.name}: {_counts(method)}.", *method.overview.notes])
             for method in section.methods

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from fuzzylib.common.names import printable
 from fuzzylib.output.files import write_rows
 from fuzzylib.output.small_tables import SmallTable
 
@@ -10,7 +11,6 @@ _ESCAPES = str.maketrans(
     {
         **{special: f"\\{special}" for special in "&%$#_{}"},
         **{bracket: f"{{{bracket}}}" for bracket in "[]*"},  # These could follow a \\ or a rule.
-        **dict.fromkeys(map(chr, range(32)), " "),
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",
@@ -36,11 +36,14 @@ def tabular(table: SmallTable) -> str:
         "r" if numeric else "l" if width <= _WIDEST else r"p{0.3\linewidth}"
         for numeric, width in zip(table.numeric, widths, strict=True)
     )
-    escaped = [[cell.translate(_ESCAPES) for cell in row] for row in [table.headings, *cells]]
+    escaped = [[printable(c).translate(_ESCAPES) for c in row] for row in [table.headings, *cells]]
     for row, column in table.best:
         escaped[row + 1][column] = rf"\textbf{{{escaped[row + 1][column]}}}"
     head, *body = (" & ".join(row) + r" \\" for row in escaped)
-    lines = [f"% {table.title}. {table.caption}".rstrip(), r"% Needs \usepackage{booktabs}."]
+    lines = [
+        printable(f"% {table.title}. {table.caption}").rstrip(),
+        r"% Needs \usepackage{booktabs}.",
+    ]
     lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", head, r"\midrule", *body]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
 

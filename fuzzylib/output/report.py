@@ -1,7 +1,6 @@
 """report.html: one offline page."""
 
 import base64
-import json
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -13,6 +12,7 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from fuzzylib.core.disclosure import thin_terms
 from fuzzylib.evaluation.results import Comparison, Overview, Row
 from fuzzylib.findings.discover import Findings
 from fuzzylib.output import explanations, small_tables
@@ -21,9 +21,10 @@ from fuzzylib.output.figures.picture import Picture
 from fuzzylib.output.finding_tables import NOTHING, sentences
 from fuzzylib.output.page.contents import contents
 from fuzzylib.output.page.illustrations import Histograms
+from fuzzylib.output.page.origin import origin
 from fuzzylib.output.page.packing import pack
 from fuzzylib.output.small_tables import SmallTable
-from fuzzylib.reading.cleaning import cleaning_sentence
+from fuzzylib.reading.cleaning import cleaning_sentence, identifiers_sentence
 from fuzzylib.rules.ruleset import Rules
 
 MOST_RULES, MOST_ITEMS, MOST_PICTURE_BYTES = 300_000, 20_000, 10_000_000
@@ -47,6 +48,10 @@ class MethodResults:
     @property
     def seeks_findings(self) -> bool:
         return bool(self.settings["findings"]["count"])
+
+    @property
+    def rules_shown(self) -> int:
+        return self.overview.summary.numbers["rules"] - self.overview.withheld
 
 
 @dataclass(frozen=True)
@@ -73,12 +78,17 @@ def write_report(
     path: Path, sections: Sequence[Section], study: StudyResults | None, provenance: dict[str, Any]
 ) -> None:
     pairs = [(section, method) for section in sections for method in section.methods]
-    most_rules = fair_share([m.overview.summary.numbers["rules"] for _, m in pairs], MOST_RULES)
+    most_rules = fair_share([method.rules_shown for _, method in pairs], MOST_RULES)
     most_items = fair_share([len(s.histograms.frequencies) for s, _ in pairs], MOST_ITEMS)
 
     def packed(section: Section, method: MethodResults) -> str:
-        found = method.rules(), method.findings, section.histograms, method.applying
-        return pack(contents(*found, most_rules=most_rules, most_items=most_items))
+        rules, rows = method.rules(), method.overview.summary.numbers["transactions"]
+        withheld = thin_terms(rules.terms, rows) & (not method.settings["public"])
+        rules = rules[~rules.are_thin(rows)] if method.overview.withheld else rules
+        found = rules, method.findings, section.histograms, method.applying
+        return pack(
+            contents(*found, withheld=withheld, most_rules=most_rules, most_items=most_items)
+        )
 
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
@@ -104,8 +114,8 @@ def write_report(
         tables=_tables,
         packed=packed,
         cleaning_sentence=cleaning_sentence,
-        provenance=provenance,
-        config=json.dumps(provenance["config"], indent=2, ensure_ascii=False),
+        identifiers_sentence=identifiers_sentence,
+        origin=origin(provenance),
         script=_script(),
     )
     page.dump(str(path), encoding="utf-8")
@@ -131,7 +141,7 @@ def _images(parts: Sequence[Section | StudyResults]) -> Iterator[tuple[Path, str
     """The pictures of as many of the first parts as there is room for."""
     room = MOST_PICTURE_BYTES
     for part in parts:
-        for file in part.pictures:
+        for file in (file for file, picture in part.pictures.items() if not picture.private):
             if (room := room - file.stat().st_size) < 0:
                 return
             yield file, base64.b64encode(file.read_bytes()).decode()
@@ -158,7 +168,9 @@ def _tables(section: Section) -> dict[str, SmallTable]:
     if comparison.sweep:
         caption = "A row for each method at each of the settings that were tried."
         tables["sweep"] = SmallTable("The sweep", caption, comparison.sweep)
-    return tables | small_tables.step_tables({m.name: m.overview for m in section.methods})
+    # The steps of a worked example list its transactions.
+    public = {m.name: m.overview for m in section.methods if m.settings["public"]}
+    return tables | small_tables.step_tables(public)
 
 
 def _plain(rows: list[Row]) -> list[list[Any]]:

@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fuzzylib.common.names import AND
 from fuzzylib.evaluation.results import RULE_SET, Comparison, Overview, Row
+from fuzzylib.evaluation.verdicts import whose_rules, with_terms_from_files
 from fuzzylib.rules.own_measure import own_columns
 from fuzzylib.rules.ruleset import Rules
 
@@ -143,7 +144,7 @@ def with_intervals(rows: Sequence[Row], names: Sequence[str]) -> list[Row]:
 
 def training_note(rows: Sequence[Row]) -> str:
     """What the held-out transactions had no part in."""
-    if not (from_files := [row["method"] for row in rows if not row["relearned"]]):
+    if not (from_files := with_terms_from_files(rows)):
         return "Terms and rules come from the training part alone."
     return (
         f"Rules are mined on the training part. The terms of {', '.join(from_files)} come from a "
@@ -197,7 +198,17 @@ def comparison_tables(comparison: Comparison) -> dict[str, SmallTable]:
             comparison.miners,
         ),
     }
-    return {name: table for name, table in tables.items() if table.rows}
+    return finished(tables, with_terms_from_files(rows))
+
+
+def finished(tables: Mapping[str, SmallTable], from_files: Sequence[str]) -> dict[str, SmallTable]:
+    """Those that have rows, each saying whose rules it counts if that could be mistaken."""
+    note = whose_rules(from_files)
+    return {
+        name: replace(table, caption=(table.caption + note).strip())
+        for name, table in tables.items()
+        if table.rows
+    }
 
 
 def step_tables(overviews: Mapping[str, Overview]) -> dict[str, SmallTable]:

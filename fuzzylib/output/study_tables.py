@@ -17,6 +17,7 @@ from fuzzylib.output.small_tables import (
     SHOWN_OF_RULE_SET,
     SmallTable,
     decimals_for,
+    finished,
     heading,
     with_intervals,
 )
@@ -104,7 +105,7 @@ def study_tables(study: Study) -> dict[str, SmallTable]:
             ),
         ),
     }
-    return {name: table for name, table in tables.items() if table.rows}
+    return finished(tables, study.from_files)
 
 
 def _scores(study: Study, measure: str) -> SmallTable:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fuzzylib.common.names import fold
+from fuzzylib.common.names import fold, printable
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence
 from fuzzylib.reading.dates import date_part
@@ -37,7 +37,7 @@ def account(sheet: Sheet, source: Source, data: Transactions) -> list[str]:
     if sheet.names[0] == "column 1" and sheet.layout is None:
         lines.append("There is no header, so the columns are numbered. `column_names` names them.")
     lines.append(_sample(data, counted=data.quantities and not source.price))
-    if unused := _unused_columns(sheet, source):
+    if unused := [*_unused_columns(sheet, source), *data.identifiers]:
         lines.append(f"Columns left out: {_some(unused, 30)}.")
     if source.exclude:
         lines.append(f"Items left out: {_some(source.exclude, 30)}.")
@@ -46,11 +46,6 @@ def account(sheet: Sheet, source: Source, data: Transactions) -> list[str]:
     told = [r for r in data.cleaning if r.startswith(DECODED_AS) or r.endswith("_rows")]
     lines += [cleaning_sentence(r, data.cleaning[r]) for r in told if r != "empty_rows"]
     return list(map(printable, lines))
-
-
-def printable(line: str) -> str:
-    """A name must neither break the line nor steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in line)
 
 
 def _sample(data: Transactions, counted: bool) -> str:

@@ -8,22 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from fuzzylib.common.names import fold
+from fuzzylib.common.names import bare
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.contacts import holds_addresses, holds_contacts
 from fuzzylib.reading.dates import holds_dates
+from fuzzylib.reading.identifiers import CODE, is_named_as_id
 from fuzzylib.reading.numbers import Parsed, is_numeric, parse
 from fuzzylib.reading.sheet import Sheet, is_list
 from fuzzylib.reading.spelling import Coded, encode
 from fuzzylib.settings.source import Source
 
 # Patterns for a column's name, in lower case and without punctuation.
-CODE = "(id|no|nr|num|number|code|key|ref|nummer|numero)"
-_ORDER = (
-    "(transaction|trans|txn|trx|tid|invoice|basket|order|receipt|ticket|bill|cart|sale|visit"
-    "|session|bon|beleg|rechnungs?|bestell(ung)?|facture|commande|factura|pedido|transaksi)"
-)
-ORDER = rf"{CODE}?{_ORDER}|.*{_ORDER}s?{CODE}"
 PERSON = rf".*(customer|cust|client|member|household|user|buyer|kunden?|cliente|card)({CODE}|name)?"
 PLACE = rf"(sales)?(store|shop|branch|outlet|till|register|terminal|filiale|kasse)({CODE}|name)?"
 TIME = rf"(order|sales?|transaction)?(time|date|day|datum|fecha){CODE}?"
@@ -38,9 +33,6 @@ QUANTITY = (
 )
 """The likelier first."""
 PRICE = r".*(unitprice|priceeach|itemprice|productprice|priceperunit)|price|preis|prix|precio"
-_IDENTIFIER = re.compile(
-    r"(?i:(^|[\W_])(id|key|uuid|index)$|^(row|no|nr|#|unnamed: 0)$|^id[\W_])|[a-z](Id|ID|Key)$"
-)
 
 
 class Reading(NamedTuple):
@@ -63,11 +55,11 @@ class Profile:
         return self.sheet.names[self.at]
 
     def is_named(self, pattern: str) -> bool:
-        return bool(re.fullmatch(pattern, re.sub(r"[\W_]", "", fold(self.name))))
+        return bool(re.fullmatch(pattern, bare(self.name)))
 
     @property
     def is_named_as_identifier(self) -> bool:
-        return bool(_IDENTIFIER.search(self.name))
+        return is_named_as_id(self.name)
 
     @cached_property
     def coded(self) -> Coded:

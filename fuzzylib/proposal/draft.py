@@ -7,9 +7,10 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+from fuzzylib.common.names import printable
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
-from fuzzylib.proposal.account import account, printable
+from fuzzylib.proposal.account import account
 from fuzzylib.proposal.assignments import as_options, parse_assignments, with_given
 from fuzzylib.proposal.readings import (
     likeliest_readings,
@@ -47,7 +48,7 @@ def write_config(data_file: Path, config: Path, assignments: list[str]) -> str:
         raise FuzzyRulesError(f"{config} already exists; move it, or name another with --config")
     given = parse_assignments(assignments) | {"path": data_file}
     try:
-        given = main_worksheet(data_file) | given
+        given = given if "sheet" in given else main_worksheet(data_file) | given
         sheet = load(data_file, stated := Source.parse(given))
         guess, *rivals = likeliest_readings(sheet, stated)
         keys = with_given(guess, given)

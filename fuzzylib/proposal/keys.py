@@ -7,8 +7,9 @@ import numpy as np
 
 from fuzzylib.common.names import fold
 from fuzzylib.errors import FuzzyRulesError
-from fuzzylib.proposal.columns import ORDER, PERSON, PLACE, TIME, Profile, variety
+from fuzzylib.proposal.columns import PERSON, PLACE, TIME, Profile, variety
 from fuzzylib.reading.dates import with_date_parts
+from fuzzylib.reading.identifiers import ORDER
 from fuzzylib.reading.keys import transaction_key
 from fuzzylib.reading.sheet import Sheet, matches
 from fuzzylib.settings.source import Source

@@ -7,6 +7,7 @@ import numpy as np
 
 from fuzzylib.chain import Chain
 from fuzzylib.common.compiled import usable_cores
+from fuzzylib.core.disclosure import FEWEST_ROWS
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import LimitError
 from fuzzylib.rules.sizing import SENSIBLE_RULES
@@ -63,7 +64,8 @@ def _choices(data: Transactions, method: dict[str, Any]) -> Iterator[Choice]:
     """From high thresholds to low, those whose list of rules has a sensible size."""
     data, threads = data.sample(_ROWS_TRIED, seed=0), usable_cores()
     databases: dict[str, Any] = {}
-    supports, lengths = list(SUPPORTS), list(LENGTHS)
+    supports = [s for s in SUPPORTS if data.quantities or round(s * len(data), 6) >= FEWEST_ROWS]
+    lengths = list(LENGTHS)
     while supports and lengths:
         thresholds = {"min_support": supports[0], "min_confidence": CONFIDENCES[-1]}
         given = {**method, **_LIMITS, **thresholds, "max_length": lengths[0]}

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from fuzzylib.common.names import fold
-from fuzzylib.proposal.columns import CODE, ITEM_CODE, ITEM_NAME, ORDER, Profile, Reading
+from fuzzylib.proposal.columns import ITEM_CODE, ITEM_NAME, Profile, Reading
+from fuzzylib.reading.identifiers import ORDER, are_people, numbers_identify, texts_identify
 from fuzzylib.reading.lists import is_lists, list_columns
 from fuzzylib.reading.sheet import Sheet, is_list, matches
 from fuzzylib.reading.ticks import with_ticks
@@ -16,7 +17,6 @@ TABLE = 4.5
 """The evidence for a table, which any file may be. Other readings must do better."""
 _NEARLY, _NARROWLY, _BETTER = TABLE - 0.2, TABLE + 0.2, TABLE + 1
 _MOST_CATEGORIES, _MOST_CODES = 50, 15
-_POSTCODE = r".*(zip|zipcode|postcode|postalcode|plz)"
 
 
 def table_reading(sheet: Sheet, columns: list[Profile], source: Source) -> Reading:
@@ -85,7 +85,8 @@ def _without_identifiers(
     left = [c for c in columns if not _is_chosen(c, source) and (c.is_contact or _is_identifier(c))]
     lists = [name for name, cells in zip(sheet.names, sheet.columns, strict=True) if is_list(cells)]
     keys: dict[str, Any] = {"ignore": [*(column.name for column in left), *lists]}
-    unique = [c for c in left if c.distinct == len(sheet) and not (c.is_contact or _are_names(c))]
+    unique = [c for c in left if c.distinct == len(sheet) and not c.is_contact]
+    unique = [c for c in unique if not are_people(c.name, c.coded)]
     if unique and not source.transaction:
         keys = {"transaction": unique[0].name, **keys}
         keys["ignore"].remove(unique[0].name)
@@ -97,30 +98,16 @@ def _is_chosen(column: Profile, source: Source) -> bool:
 
 
 def _is_identifier(column: Profile) -> bool:
-    """Named as one, a running number, codes among numbers, or text with too many values."""
+    """What reading would leave out as one, and also text with too many values to read about and a
+    number that counts the rows. Those two are guesses, which the config shows."""
     rows = len(column.sheet)
-    if column.is_named(_POSTCODE) or _are_names(column):
-        return True
-    if column.is_named_as_identifier:
-        return column.distinct > min(_MOST_CODES, rows / 10)
     if column.numbers is None:
-        return column.distinct > _MOST_CATEGORIES or column.distinct == rows > 2
-    if column.has_fractions:
-        return False
-    if column.distinct > rows / 2 and 2 * matches(column.strays, r"^\pL.*\d").sum() > len(
-        column.strays
-    ):
-        return True
+        too_many = column.distinct > _MOST_CATEGORIES or column.distinct == rows > 2
+        return too_many or texts_identify(column.name, column.coded)
     counts_rows = rows > 9 and len(column.numbers) == rows and (np.diff(column.numbers) == 1).all()
-    named = column.is_named(f"{ORDER}|.+{CODE}") and column.distinct > 0.9 * rows
-    return bool(named or (counts_rows and column.sheet.layout is None))
-
-
-def _are_names(column: Profile) -> bool:
-    """People's names, under a heading as bare as `Name` or `Customer`."""
-    if not column.is_named("name|customer|client|contact|employee|owner") or not column.distinct:
-        return False
-    return matches(column.coded.names, r"^\p{Lu}[\pL'.-]*,?( \p{Lu}[\pL'.-]*)+").mean() > 0.7
+    if counts_rows and not column.has_fractions and column.sheet.layout is None:
+        return True
+    return numbers_identify(column.sheet, column.at, column.parsed)
 
 
 def _is_coded(column: Profile) -> bool:

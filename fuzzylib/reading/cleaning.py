@@ -11,6 +11,7 @@ _WORDING = {
     "columns_ignored": "columns were left out",
     "date_columns_ignored": "columns of dates, times or durations were left out",
     "contact_columns_ignored": "columns of contact details were left out",
+    "identifier_columns_ignored": "columns of ids, names or free text were left out",
     "rows_filtered_out": "rows did not meet `where`",
     "rows_not_in_lookup": "rows have no partner in a `lookup` table",
     "missing_values": "values were missing",
@@ -34,6 +35,13 @@ _WORDING = {
     "ratings_without_item": "rated items are not in the data",
     "ratings_unused": "table of ratings was not used, as no method is `weighted`",
 }
+
+
+def identifiers_sentence(names: list[str]) -> str:
+    return (
+        f"Left out as ids, names or free text: {', '.join(names)}. "
+        "To mine one, list it in `columns` or `nominal`."
+    )
 
 
 def cleaning_sentence(reason: str, count: int) -> str:

@@ -4,7 +4,7 @@ import re
 
 import pyarrow as pa
 
-from fuzzylib.common.names import fold
+from fuzzylib.common.names import bare
 from fuzzylib.reading.sheet import Sheet, distinct_cells, is_text, lowered, matches
 
 _ADDRESS = (
@@ -30,7 +30,7 @@ def holds_addresses(sheet: Sheet, column: int) -> bool:
 
 def holds_contacts(sheet: Sheet, column: int) -> bool:
     """By its cells alone, or by its name and its cells."""
-    name = re.sub(r"[\W_]", "", fold(sheet.names[column]))
+    name = bare(sheet.names[column])
     for pattern, content in _NAMED.items():
         if re.fullmatch(pattern, name) and len(cells := _sample(sheet, column)):
             return matches(cells, content).mean() > 0.5 or holds_addresses(sheet, column)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import pyarrow as pa
 from python_calamine import CalamineError
@@ -36,6 +37,8 @@ _DAMAGE: tuple[Any, ...] = (
     lzma.LZMAError,
     zipfile.BadZipFile,
     CalamineError,
+    KeyError,  # A zip file that is no workbook.
+    ElementTree.ParseError,
     pa.ArrowException,
 )
 

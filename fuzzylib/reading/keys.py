@@ -11,6 +11,8 @@ from fuzzylib.reading.sheet import Sheet, matches
 from fuzzylib.reading.spelling import Coded, encode
 from fuzzylib.settings.source import Source
 
+KEY_JOINT = " / "
+
 
 class Key(NamedTuple):
     """Each row's index into `ids`, or -1, and the columns that say so."""
@@ -67,6 +69,6 @@ def joined(key: Coded, part: Coded) -> Coded:
     codes = np.full(len(complete), -1, np.int32)
     codes[complete] = inverse
     first, second = np.divmod(distinct, max(len(part.names), 1))
-    joint = pa.scalar(" / ", pa.large_string())
+    joint = pa.scalar(KEY_JOINT, pa.large_string())
     names = pc.binary_join_element_wise(key.names.take(first), part.names.take(second), joint)
     return Coded(codes, names, key.merged + part.merged)

@@ -12,7 +12,7 @@ from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.baskets import basket_lines
 from fuzzylib.reading.categories import categories_from_table, roll_up
-from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence
+from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence, identifiers_sentence
 from fuzzylib.reading.context import read_context
 from fuzzylib.reading.dates import date_part, with_date_parts
 from fuzzylib.reading.formats import load
@@ -45,7 +45,9 @@ def read(source: Source, given: Any = None) -> Transactions:
         for reason, count in data.cleaning.items():
             if reason.startswith(DECODED_AS):
                 log.warning(cleaning_sentence(reason, count))
-        return data
+        if data.identifiers:
+            log.warning("%s", identifiers_sentence(data.identifiers))
+        return replace(data, gaps=source.missing or [])
     for key in source.stated(*sorted(Source.model_fields.keys() - {"simulate", "path", "layout"})):
         raise FuzzyRulesError(f"`{key}` has no meaning with `simulate`")
     return simulate(source.simulate)

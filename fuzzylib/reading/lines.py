@@ -10,7 +10,7 @@ import numpy as np
 from fuzzylib.common.names import fold
 from fuzzylib.core.ids import Ids
 from fuzzylib.core.transactions import Transactions
-from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.errors import NoValuesError
 from fuzzylib.reading.context import with_context
 from fuzzylib.reading.sheet import counted
 from fuzzylib.reading.spelling import Coded
@@ -75,7 +75,7 @@ class Lines:
     def transactions(self, origin: str, keep_empty: bool) -> Transactions:
         """From summed lines. Items that are left without a line are dropped."""
         if not len(self.row):
-            raise FuzzyRulesError(f"{origin}: no line is left with a quantity above zero")
+            raise NoValuesError(f"{origin}: no line is left with a quantity above zero")
         held = np.full(len(self.ids), True) if keep_empty else counted(self.row, len(self.ids)) > 0
         codes = np.arange(len(self.items) + 1, dtype=self.item.dtype)
         bought = np.diff(self.item.searchsorted(codes)) > 0

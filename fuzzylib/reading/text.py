@@ -21,6 +21,8 @@ from fuzzylib.reading.cleaning import DECODED_AS
 
 BLOCK = 1 << 26
 """A file of more bytes is read in blocks, and its encoding is that of the first."""
+_ANY_BYTES = "latin-1"
+"""This never fails, so the library never goes on to ask a detector that happens to be installed."""
 
 
 def _unzip(path: Path) -> IO[bytes]:
@@ -101,8 +103,11 @@ def read_text(path: Path, encoding: str | None) -> Text:
             problem = f"this is not {encoding} text, as `encoding` says it is"
             raise FuzzyRulesError(f"{path.name}, line {line}: {problem}") from None
     else:
-        decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+        decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", _ANY_BYTES])
         text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "ascii"
+        if encoding == _ANY_BYTES and "\0" not in text:
+            problem = "this is neither UTF-8 nor Windows-1252; set `encoding`, such as shift_jis"
+            raise FuzzyRulesError(f"{path.name}: {problem} or cp1250")
         if not encoding.startswith("utf"):
             assumed[DECODED_AS + encoding] = len(text) - len(text.encode("ascii", "ignore"))
     if "\0" in text:

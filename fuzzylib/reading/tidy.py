@@ -1,6 +1,7 @@
-"""Dropping the rows that are not data: blank ones, repeats of the header, a closing total."""
+"""Dropping the rows that are not data: blank ones, repeats of the header, a closing total.
 
-from dataclasses import replace
+The other rows keep their numbers, by which predictions and evidence point to them.
+"""
 
 import numpy as np
 import pyarrow.compute as pc
@@ -26,7 +27,7 @@ def tidied(sheet: Sheet, source: Source) -> Sheet:
     sheet.cleaning.update({reason: len(rows) for reason, rows in dropped.items()})
     if any(map(len, dropped.values())):
         kept = np.delete(np.arange(len(sheet)), np.concatenate([*dropped.values()]))
-        sheet = replace(sheet.take(kept), numbering=None)
+        sheet = sheet.take(kept)
     if not len(sheet):
         advice = " below what looks like a header; see `header_line` and `layout: lists`"
         problem = "there are no rows of data" + advice * (not sheet.declared)

@@ -2,17 +2,20 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fuzzylib.common.names import fold
 from fuzzylib.core.ids import Ids
 from fuzzylib.core.transactions import Transactions
-from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.errors import FuzzyRulesError, NoValuesError
+from fuzzylib.reading.cleaning import identifiers_sentence
 from fuzzylib.reading.contacts import holds_contacts
 from fuzzylib.reading.dates import date_part, holds_dates
-from fuzzylib.reading.keys import Key
+from fuzzylib.reading.identifiers import numbers_identify, texts_identify
+from fuzzylib.reading.keys import KEY_JOINT, Key
 from fuzzylib.reading.lines import Lines
 from fuzzylib.reading.numbers import is_numeric, looks_numeric, numbers, parse
-from fuzzylib.reading.sheet import Sheet, is_blank, is_list
+from fuzzylib.reading.sheet import Sheet, as_text, is_blank, is_list, whole
 from fuzzylib.reading.spelling import encode
 from fuzzylib.reading.ticks import with_ticks
 from fuzzylib.settings.source import Source
@@ -71,31 +74,54 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
     markers = {marker for own in numeric.values() for marker in own.markers} - {"-", "none"}
     gaps = [*_NO_CATEGORY, *(markers if source.missing is None else map(fold, source.missing))]
 
+    items, identifiers = list[str](), list[str]()
     present, values, categories = [], [], {}
-    for item, column in enumerate(columns):
+    for column in columns:
+        name = sheet.names[column]
         if column in numeric:
+            parsed_column = numeric.pop(column)
+            if column not in asked and numbers_identify(sheet, column, parsed_column):
+                identifiers.append(name)
+                continue
             advice = ". If these are categories, list it in `nominal`."
-            own = numbers(sheet, column, numeric.pop(column), advice)
+            own = numbers(sheet, column, parsed_column, advice)
         else:
-            own, categories[item] = _categories(sheet, column, gaps)
+            texts = encode(sheet.columns[column], gaps)
+            if column not in asked and texts_identify(name, texts):
+                identifiers.append(name)
+                continue
+            sheet.cleaning["category_spellings_merged"] += texts.merged
+            own = np.where(texts.codes < 0, np.nan, texts.codes)
+            categories[len(items)] = texts.names.to_pylist()
+        items.append(name)
         present.append(np.flatnonzero(~np.isnan(own)).astype(np.uint32))
         values.append(own[present[-1]])
         sheet.cleaning["missing_values"] += len(own) - len(present[-1])
+    sheet.cleaning["identifier_columns_ignored"] += len(identifiers)
     if not any(map(len, present)):
-        raise FuzzyRulesError(f"{sheet.origin}: no column is left with a value to mine")
-    items = [sheet.names[column] for column in columns]
+        cause = f". {identifiers_sentence(identifiers)}" if identifiers else ""
+        raise NoValuesError(f"{sheet.origin}: no column is left with a value to mine{cause}")
     return Transactions.from_entries(
         np.concatenate(present),
         np.repeat(np.arange(len(items), dtype=np.int32), list(map(len, present))),
         np.concatenate(values),
         spare=True,
-        ids=Ids(key.ids.names.take(pa.array(key.rows, mask=key.rows < 0)).fill_null("")),
+        ids=_row_names(sheet, key),
         items=items,
         labels=items,
         quantities=False,
         categories=categories,
         cleaning=dict(+sheet.cleaning),
+        identifiers=identifiers,
     )
+
+
+def _row_names(sheet: Sheet, key: Key) -> Ids:
+    """Each row of a table stands alone, so keys that differ only in case are not merged."""
+    if not key.columns:
+        return key.ids
+    parts = [pc.utf8_trim_whitespace(whole(as_text(sheet.columns[at]))) for at in key.columns]
+    return Ids(pc.binary_join_element_wise(*parts, pa.scalar(KEY_JOINT, pa.large_string())))
 
 
 def _item_columns(sheet: Sheet, key: Key, source: Source, others: list[str]) -> list[int]:
@@ -124,9 +150,3 @@ def _item_columns(sheet: Sheet, key: Key, source: Source, others: list[str]) -> 
             f"set `transaction` and `item`. The columns are {', '.join(sheet.names[:12])}."
         )
     return columns
-
-
-def _categories(sheet: Sheet, column: int, gaps: list[str]) -> tuple[np.ndarray, list[str]]:
-    coded = encode(sheet.columns[column], gaps)
-    sheet.cleaning["category_spellings_merged"] += coded.merged
-    return np.where(coded.codes < 0, np.nan, coded.codes), coded.names.to_pylist()

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzylib.core.database import FuzzyDatabase
+from fuzzylib.core.transactions import refuse_left_out
 from fuzzylib.mining.recount import by_chance, count_rules
 from fuzzylib.rules.measures import measure
 from fuzzylib.rules.ruleset import Rules
@@ -12,6 +13,7 @@ from fuzzylib.rules.ruleset import Rules
 
 def score(rules: Rules, database: FuzzyDatabase, *, product: bool, threads: int = 1) -> Rules:
     """The same rules with their unweighted measures on `database`, which has the same terms."""
+    refuse_left_out(rules.item_names(), database.identifiers)
     sides = rules.antecedents, rules.consequents
     before, both = count_rules(database, *sides, product=product, threads=threads)
     chance = by_chance(database, *sides, before, product=product, threads=threads)
@@ -26,6 +28,7 @@ def evidence(
     A transaction supports a rule as far as both sides hold. It contradicts it as far as the
     antecedent holds beyond that, which is just what lowers the confidence.
     """
+    refuse_left_out(rules.item_names(), database.identifiers)
     found: list[tuple[int, str, str, float, float, float]] = []
     for rule in range(len(rules)):
         before = database.joint(rules.antecedents[rule], product=product)

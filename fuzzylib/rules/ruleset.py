@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from fuzzylib.core.disclosure import is_thin, thin_terms
 from fuzzylib.core.rows import lengths_of, used_among
 from fuzzylib.core.terms import Terms
 
@@ -53,6 +54,18 @@ class Rules:
         return replace(
             self, terms=self.terms.select(used), antecedents=antecedents, consequents=consequents
         )
+
+    def are_thin(self, rows: int) -> np.ndarray:
+        """Which of the rules of so many rows may not be passed on; see `core.disclosure`."""
+        thin = np.append(thin_terms(self.terms, rows), False)  # The last stands for padding.
+        if self.terms.table["bought"].any():
+            return thin[self.consequents] | thin[self.antecedents].any(axis=1)
+        return is_thin(self.measures["count"])
+
+    def item_names(self) -> list[str]:
+        """Of the items that the rules use."""
+        used = used_among(len(self.terms), self.antecedents, self.consequents)
+        return list(dict.fromkeys(map(self.terms.label_of, used)))
 
     def leading(self, count: int) -> Self:
         """The first rules that are not redundant."""

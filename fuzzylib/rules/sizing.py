@@ -1,6 +1,7 @@
 """Keeping a search to a sensible size: thresholds for a user who gave none, and advice for one
 whose own were refused."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import takewhile
@@ -8,6 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from fuzzylib.core.database import FuzzyDatabase
+from fuzzylib.core.disclosure import FEWEST_ROWS
 from fuzzylib.errors import LimitError
 from fuzzylib.mining.itemsets import Itemsets, mine
 from fuzzylib.rules.generate import number_of_rules
@@ -47,9 +49,11 @@ def search(
         return run
 
     if settings.min_support is None:
-        found = _tightened(attempt(settings, _most_rules(settings)), settings.max_length)
+        usual = default_support(database)
+        found = _tightened(attempt(settings, _most_rules(settings)), usual, settings.max_length)
         if found is not None:
             return found
+        settings = settings.model_copy(update={"min_support": usual})
     try:
         return mine(database, settings, importance, threads)
     except LimitError as error:
@@ -58,16 +62,32 @@ def search(
         raise LimitError(f"{error} {_advice(quick, settings)}") from None
 
 
-def tightening(given: Settings, chosen: Settings) -> str:
-    """A sentence that says which thresholds `search` chose, if they are not the defaults."""
-    changes = [f"min_support {chosen.support:g}"] * (chosen.support != given.support)
-    changes += [f"max_length {chosen.max_length}"] * (chosen.max_length != given.max_length)
-    if not changes:
+def default_support(database: FuzzyDatabase) -> float:
+    """In a small table it is the share of five rows, rounded up to three digits."""
+    if database.quantities or DEFAULT_SUPPORT * len(database) >= FEWEST_ROWS:
+        return DEFAULT_SUPPORT
+    share = min(FEWEST_ROWS / max(len(database), 1), 1)
+    scale = 10 ** (2 - math.floor(math.log10(share)))
+    return math.ceil(round(share * scale, 6)) / scale
+
+
+def tightening(given: Settings, found: Itemsets) -> str:
+    """A sentence that says which thresholds `search` chose, if they are not the usual ones."""
+    chosen, changes = found.settings, []
+    if given.min_support is not None:
         return ""
-    return (
-        f"The default thresholds would give too many rules, so this run uses "
-        f"{' and '.join(changes)}. Set min_support to choose for yourself."
-    )
+    if chosen.support != default_support(found.database):
+        changes.append(f"min_support {chosen.support:g}")
+    if chosen.max_length != given.max_length:
+        changes.append(f"max_length {chosen.max_length}")
+    if changes:
+        return (
+            f"The default thresholds would give too many rules, so this run uses "
+            f"{' and '.join(changes)}. Set min_support to choose for yourself."
+        )
+    if chosen.support != DEFAULT_SUPPORT:
+        return f"So that a rule rests on five rows or more, min_support is {chosen.support:g}."
+    return ""
 
 
 def _most_rules(settings: Settings) -> int:
@@ -77,23 +97,23 @@ def _most_rules(settings: Settings) -> int:
     return settings.max_rules if filtered else min(settings.max_rules, SENSIBLE_RULES)
 
 
-def _tightened(attempt: Attempt, length: int | None) -> Itemsets | None:
+def _tightened(attempt: Attempt, usual: float, length: int | None) -> Itemsets | None:
     """Long rules go first, as few people read them. Rare ones go only when that is not enough."""
-    higher = [support for support in _SUPPORTS if support > DEFAULT_SUPPORT]
+    higher = [support for support in _SUPPORTS if support > usual]
     if length is not None:
-        found = attempt(DEFAULT_SUPPORT, length)
+        found = attempt(usual, length)
         return _last_that_fits(attempt, higher[::-1], length) if found is None else found
     # Short searches come first, so that a hopeless long one is never begun.
     found = None
     for longer in (3, 4, None):
-        if (tried := attempt(DEFAULT_SUPPORT, longer)) is None:
+        if (tried := attempt(usual, longer)) is None:
             break
         found = tried
         if longer and len(found.lattice.levels) < longer:
             return replace(found, settings=found.settings.model_copy(update={"max_length": None}))
     if found is None:
         found = _last_that_fits(attempt, higher[1::-1], 3)
-    return _tightened(attempt, 2) if found is None else found
+    return _tightened(attempt, usual, 2) if found is None else found
 
 
 def _last_that_fits(

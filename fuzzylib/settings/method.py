@@ -178,6 +178,7 @@ class Settings(Model):
     rules: Selection = Field(default_factory=Selection)
     findings: Discovery = Field(default_factory=Discovery)
     score: File | None = None
+    public: bool = False
 
     @field_validator("terms", mode="plain")
     @classmethod

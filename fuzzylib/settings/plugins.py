@@ -11,10 +11,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
-from fuzzylib.common.sources import LIBRARY, module_sources
+from fuzzylib.common.sources import LIBRARY, sources
 from fuzzylib.errors import FuzzyRulesError, suggest
 
 _NAME = re.compile(r"\w+(\.\w+)*:\w+")
+
+RUNNING: list["Plugin"] = []
+"""The plug-ins whose code is being run just now."""
 
 
 class Plugin(str):
@@ -65,15 +68,19 @@ class Plugin(str):
 
     @property
     def files(self) -> list[Path]:
-        """Its module's source, and that of the modules beside it that it imports."""
-        return module_sources(self.partition(":")[0], self.folder) if self.folder else []
+        """Its module's source and the library's that it imports. A job notes what else it reads."""
+        return sources(_file_of(self.partition(":")[0], self.folder)) if self.folder else []
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.startswith("fuzzylib.")
 
     @property
     def function(self) -> Callable[..., Any]:
         if self.given is not None:
             return self.given
         name = self.partition(":")[0]
-        if name.startswith("fuzzylib."):
+        if self.is_built_in:
             return getattr(importlib.import_module(name), self.short_name)
         with self.blamed("could not be imported"), _importing_from(self.folder):
             module = importlib.import_module(name)
@@ -117,11 +124,14 @@ class Plugin(str):
 
     @contextmanager
     def blamed(self, what: str) -> Iterator[None]:
-        """Turn an exception in the user's code into a message that names the plug-in."""
+        """Run the user's code, and turn its exception into a message that names the plug-in."""
+        RUNNING.append(self)
         try:
             yield
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise FuzzyRulesError(f"{self} {what}: {type(error).__name__}: {error}") from error
+        finally:
+            RUNNING.pop()
 
 
 def check_options(options: Iterable[str], plugins: Collection[Plugin]) -> None:

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.settings import registry
-from fuzzylib.settings.method import Settings
+from fuzzylib.settings.method import LEARNING, Settings
 from fuzzylib.settings.plugins import Plugin
 
 if TYPE_CHECKING:  # The Snakefile imports this module, and must not wait for numba.
     from fuzzylib.core.transactions import Transactions
+
+_OF_ANY_METHOD = ("terms", "keep", "seed", "algebras", "options")
+"""These also serve later steps, and `options` has a check of its own."""
+_OF_REACH = ("k_resolution", "k_reach")
 
 
 @dataclass(frozen=True)
@@ -24,14 +30,7 @@ class Recipe:
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
-        terms, given = settings.terms, dict[str, Any]()
-        record: type
-        if isinstance(terms, Path | Plugin):
-            method, record = (
-                registry.SAVED_TERMS if isinstance(terms, Path) else registry.OWN_METHOD
-            )
-        else:
-            method, record = registry.TERM_METHODS[terms]
+        (method, record), given = _method_of(settings.terms), dict[str, Any]()
         if issubclass(record, registry.Evolution):
             own = isinstance(settings.fitness, Plugin)
             objective = registry.OWN_FITNESS if own else registry.FITNESSES[settings.fitness]
@@ -47,6 +46,32 @@ class Recipe:
     def is_slow(self) -> bool:
         """Whether items take long enough, one by one, to be worth sharing between jobs."""
         return isinstance(self.parameters, registry.Evolution | registry.OwnMethod)
+
+
+def _method_of(terms: str | Path) -> tuple[str, type]:
+    if isinstance(terms, Path):
+        return registry.SAVED_TERMS
+    return registry.OWN_METHOD if isinstance(terms, Plugin) else registry.TERM_METHODS[terms]
+
+
+def refuse_idle(stated: Collection[str], runs: Sequence[Settings], where: str = "") -> None:
+    """A setting for terms that none of these runs uses would seem to have had an effect."""
+    for key in LEARNING:
+        if key in stated and not any(_uses(settings, key) for settings in runs):
+            terms = runs[0].terms
+            what = "a file of terms" if isinstance(terms, Path) else f"`terms: {terms}`"
+            if key in _OF_REACH and _uses(runs[0], "fitness"):
+                what = f"`fitness: {runs[0].fitness}`"
+            raise FuzzyRulesError(f"{where}{key} has no effect with {what}; leave it out")
+
+
+def _uses(settings: Settings, key: str) -> bool:
+    given = {field.name for field in fields(_method_of(settings.terms)[1])}
+    if key == "n_terms" and isinstance(settings.terms, Plugin):
+        return settings.terms.takes(key)
+    if key in _OF_REACH:
+        return key in given and settings.fitness == "reach"
+    return key in _OF_ANY_METHOD or {"learn_support": "large_support"}.get(key, key) in given
 
 
 @dataclass(frozen=True)

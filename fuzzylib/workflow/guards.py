@@ -1,5 +1,6 @@
 """Refusals that come before any job, so that a run replaces nothing that is not its own."""
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -33,3 +34,14 @@ def check_output(
             raise FuzzyRulesError(f"{file} is a result, which this run would replace; use a copy")
     for name in names:
         ledger.check_ours(name)
+
+
+def check_writable(outputs: Iterable[Path]) -> None:
+    """Each output is replaced in its folder, or made along with the folders that it lacks."""
+    for output in outputs:
+        there = [place for place in (output, *output.parents) if os.path.exists(place)]  # noqa: PTH110
+        for place in reversed(there[: 2 if there[0] == output else 1]):
+            if not os.access(place, os.W_OK):
+                raise FuzzyRulesError(
+                    f"{place} is read-only; allow writing to it, or set a different `output`"
+                )

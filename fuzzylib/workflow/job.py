@@ -6,8 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from fuzzylib.workflow import keys, store
+from fuzzylib.workflow import keys, reads, store
 from fuzzylib.workflow.ledger import MEMOS
+from fuzzylib.workflow.steps import Step
 from fuzzylib.workflow.store import Entry
 
 Values = dict[str, Any]
@@ -17,25 +18,39 @@ Values = dict[str, Any]
 class Job:
     """What the script writes in the folder `files` is published in the folder of its results."""
 
-    def __init__(self, script: Path, key: str, output: Path, files: Path, threads: int) -> None:
+    def __init__(
+        self, step: Step, output: Path, files: Path, threads: int, watch: reads.Watch | None
+    ) -> None:
         self.output, self.files, self.threads = output, files, threads
-        self._script, self._finished = script, output / MEMOS / key
+        self._step, self._watch, self._finished = step, watch, output / MEMOS / step.key
         self._remembers = False
 
     def remember(self, origin: Any, compute: Callable[[], Any]) -> Any:
-        """A value that other jobs of the script may need too. `origin` is all that it rests on."""
+        """A value that other jobs of the script may need too. `origin` is all that it rests on,
+        apart from what plug-ins read."""
         self._remembers = True
-        entry = self.output / MEMOS / keys.key(keys.code(self._script), origin)
-        if self._finished.exists():  # A job that has finished runs again only if it is forced to.
-            shutil.rmtree(entry, ignore_errors=True)
-        with suppress(FileNotFoundError, store.DamagedCache):
-            return Entry(entry)["value"]
+        entry = self.output / MEMOS / keys.key(keys.code(self._step.script), origin)
+        watch = self._watch if keys.user_plugins(origin) else None
+        if not self._finished.exists():  # A job that has finished runs again only if forced to.
+            with suppress(FileNotFoundError, store.DamagedCache):
+                if not reads.changed(read := Entry(entry)["read"]):
+                    value = Entry(entry)["value"]
+                    if watch:
+                        watch.inherit(read)
+                    return value
+        shutil.rmtree(entry, ignore_errors=True)
         value = compute()
         with store.scratch(self.output) as folder:
-            store.write(folder, {"value": value})
+            store.write(folder, {"value": value, "read": watch.digests() if watch else {}})
             keys.check_unchanged()
             store.put(folder, entry)
         return value
+
+    def read_by_plugins(self) -> dict[str, str]:
+        """The digests of the user's files that plug-ins read in the steps up to this one."""
+        names = {name for record in self._step.records for name in reads.recorded(record)}
+        own = reads.current(name for name in sorted(names) if not reads.is_installed(name))
+        return {name: digest for name, digest in own.items() if digest}
 
     def finish(self) -> None:
         if self._remembers:

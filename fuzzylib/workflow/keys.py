@@ -51,6 +51,13 @@ def user_files(settings: Any) -> list[Path]:
     return sorted(file for file in found if not file.is_relative_to(LIBRARY))
 
 
+def user_plugins(settings: Any) -> list[Plugin]:
+    """The user's own functions at any depth of some settings."""
+    found: list[Plugin] = []
+    encode(settings, lambda value, _: found.append(value) if isinstance(value, Plugin) else None)
+    return sorted({plugin for plugin in found if not plugin.is_built_in})
+
+
 def _files_of(value: Any) -> list[Path]:
     return [value] if isinstance(value, Path) else value.files if isinstance(value, Plugin) else []
 
@@ -65,7 +72,7 @@ def digest(path: Path) -> str:
     """Of a file's content, or of the names and contents of all that a folder holds."""
     if (name := os.path.realpath(path)) not in DIGESTED:
         try:
-            DIGESTED[name] = _stamp(path), _read_digest(path)
+            DIGESTED[name] = stamp(path), _read_digest(path)
         except OSError as error:
             raise FuzzyRulesError(f"{path}: cannot be read: {error.strerror}") from None
     return DIGESTED[name][1]
@@ -79,7 +86,7 @@ def _read_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _stamp(path: Path) -> list[int]:
+def stamp(path: Path) -> list[int]:
     status = path.stat()
     return [status.st_size, status.st_mtime_ns]
 
@@ -87,5 +94,5 @@ def _stamp(path: Path) -> list[int]:
 def check_unchanged() -> None:
     """A result must not be filed under the key of what a file used to hold."""
     for name, (before, _) in DIGESTED.items():
-        if not (path := Path(name)).exists() or _stamp(path) != before:
+        if not (path := Path(name)).exists() or stamp(path) != before:
             raise FuzzyRulesError(f"{path.name} changed during the run; run again")

@@ -16,7 +16,7 @@ from fuzzylib.errors import FuzzyRulesError
 
 LEDGER = ".published.json"
 CACHE = Path(".cache")
-SCRATCH, MEMOS = CACHE / ".unfinished", CACHE / ".memos"
+SCRATCH, MEMOS, READS = CACHE / ".unfinished", CACHE / ".memos", CACHE / ".reads"
 
 
 class Written(NamedTuple):

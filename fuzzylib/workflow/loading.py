@@ -11,6 +11,7 @@ import yaml
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.settings.config import Config, Setup, merge, read_yaml
 from fuzzylib.settings.plugins import check_options
+from fuzzylib.settings.recipe import refuse_idle
 from fuzzylib.settings.source import Source
 from fuzzylib.settings.trials import batches, trials_for
 from fuzzylib.settings.validation import CountGiven
@@ -31,6 +32,7 @@ class Project:
         settings = [setup.settings for setup in self.all_setups()]
         plugins = {plugin for own in settings for plugin in own.plugins}
         check_options({option for own in settings for option in own.options}, plugins)
+        self._refuse_idle_settings()
         self.files = user_files([(s.source, s.ratings, s.settings) for s in self.all_setups()])
         self.batches = {
             name: batches(
@@ -62,6 +64,17 @@ class Project:
             files = [here if here.exists() or not (PIPELINE / here).exists() else PIPELINE / here]
         file = files[0].absolute() if files else Path("--config").absolute()
         return cls(merge([*map(read_yaml, files), overrides]), file.parent, file)
+
+    def _refuse_idle_settings(self) -> None:
+        """Only a method's own are checked, as those around it may be meant for other methods."""
+        for dataset, setups in self.setups.items():
+            for name, method in (
+                self.config.datasets[dataset].methods or self.config.methods
+            ).items():
+                runs = [s.settings for s in [*setups, *self.swept[dataset]] if s.method == name]
+                # A data set may overrule the `terms` that the method's settings were written for.
+                runs += [method] if "terms" in method.model_fields_set else []
+                refuse_idle(method.model_fields_set, runs, f"methods.{name}: ")
 
     def all_setups(self) -> list[Setup]:
         return [s for group in (self.setups, self.swept) for own in group.values() for s in own]

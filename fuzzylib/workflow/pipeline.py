@@ -15,13 +15,13 @@ from snakemake.exceptions import WorkflowError
 from snakemake.io import ancient, directory
 
 from fuzzylib.errors import FuzzyRulesError, explain
-from fuzzylib.workflow import guards, housekeeping, keys
+from fuzzylib.workflow import backups, guards, housekeeping, keys
 from fuzzylib.workflow.codec import encode
 from fuzzylib.workflow.launcher import BRIEF, FAULT, NOTE, OUTDATED, on_stop, say
 from fuzzylib.workflow.ledger import Ledger
 from fuzzylib.workflow.loading import Project
 from fuzzylib.workflow.processes import ForkServer
-from fuzzylib.workflow.steps import Steps
+from fuzzylib.workflow.steps import Step, Steps
 
 
 @contextmanager
@@ -93,13 +93,21 @@ class Pipeline:
         with _one_line(SystemExit(1)):
             self._last = self._steps.of(last, {})
             steps = {s.part.name: s for s in self._steps.by_entry.values() if s.part}
-            receipts = {name: (step.key, step.entry) for name, step in steps.items()}
+            receipts = {
+                name: (step.key, step.entry)
+                for name, step in steps.items()
+                # With the cache goes the record of what plug-ins read, so nothing vouches for it.
+                if step.entry.exists() or not step.records
+            }
             self._current = {
                 str(steps[name].entry) for name in self._ledger.current_parts(receipts)
             }
+            results = [path for step in steps.values() for path in step.results]
+            backups.exempt([*results, *(self.output / name for name in self._ledger.files)])
             if self._in_charge:
-                results = [path for step in steps.values() for path in step.results]
                 guards.check_output(self.project, self._ledger, results, occasional)
+                outdated = [s for s in steps.values() if str(s.entry) not in self._current]
+                guards.check_writable([path for s in outdated for path in (*s.results, s.entry)])
                 self._mark_outdated(results)
         if os.environ.pop(BRIEF, None) and len(self._current) == len(steps):
             self._say_unchanged()
@@ -160,14 +168,23 @@ class Pipeline:
             step, server = self._steps.by_entry.get(output[-1]), self._claim()
             if step is None:
                 raise FuzzyRulesError("the config, an input or the code has changed; run again")
-            for result in step.results:
-                if not result.exists():  # A failure would restore an interrupted run's backup.
-                    self._workflow.persistence.cleanup_backup(result)
             request = {"step": step, "output": self.output, "threads": threads, "log": Path(log[0])}
             answer = server.run(json.dumps(encode(request | {"digested": keys.DIGESTED})).encode())
-            if not answer and not server.stopped:
-                fault = "a job was killed, perhaps for want of memory; run again to resume"
-                Path(log[0]).write_text(fault + "\n")
-                raise FuzzyRulesError(f"{step.title or 'the report'}: {fault}")
-        if answer != b"done":
+            if isinstance(answer, int) and not server.stopped:
+                raise FuzzyRulesError(_sudden_end(step, answer, Path(log[0])))
+        if answer != "done":
             raise failure
+
+
+def _sudden_end(step: Step, status: int, log_file: Path) -> str:
+    """One line for a job whose process ended without a word. `status` is minus any signal."""
+    if status == -signal.SIGKILL:
+        fault = "a job was killed, perhaps for want of memory; run again to resume"
+    else:
+        cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        plugins = " or ".join(keys.user_plugins(step.params))
+        suspect = f", probably in the plug-in {plugins}" if plugins else ""
+        fault = f"a job crashed ({cause}){suspect}; see {log_file}"
+    with log_file.open("a") as file:
+        print(fault, file=file)
+    return f"{step.title or 'the report'}: {fault}"

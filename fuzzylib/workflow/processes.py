@@ -6,6 +6,7 @@ Snakemake's `script:` would pay that every time, and fails where the environment
 
 import atexit
 import gc
+import json
 import os
 import runpy
 import select
@@ -13,16 +14,19 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn, Self
 
-from fuzzylib.workflow.launcher import PIPELINE, STOPS, on_stop, own_environment
+from fuzzylib.workflow.launcher import PIPELINE, STOPS, own_environment
 
 _IMPORTED_ON_FIRST_USE = ["fuzzylib.learning.genetic", "matplotlib.backends.backend_pdf"]
+_GRACE_SECONDS, _WAKE_SECONDS = 1.0, 0.2
 _MALLOC = {"hugetlb": 1, "mmap_threshold": 2**25, "trim_threshold": 2**26}
 _FEWER_PAGE_FAULTS = ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items())
 """On Linux, a job then asks for large pages, and keeps some freed memory to use again."""
@@ -50,19 +54,23 @@ class ForkServer:
             self._process = subprocess.Popen(
                 command, stdin=theirs.fileno(), env=environment, cwd=folder
             )
-        self.stopped = False
+        self.stopped, self._turn = False, threading.Lock()
         atexit.register(self.stop)
 
-    def run(self, request: bytes) -> bytes:
-        """The job's answer, which is empty if it was killed."""
+    def run(self, request: bytes) -> str | int:
+        """The job's answer or, if it gave none, its exit status."""
         ours, theirs = socket.socketpair()
         with ours, suppress(OSError):
-            with theirs:
+            with theirs, self._turn:
                 socket.send_fds(self._line, [b"."], [theirs.fileno()])
-            ours.sendall(request)
-            ours.shutdown(socket.SHUT_WR)
-            return ours.recv(16)
-        return b""
+                # On macOS, a socket that is closed before it has been received is lost (bpo-14669).
+                self._line.recv(1)
+            with suppress(OSError):  # A job that has already died still has a status.
+                ours.sendall(request)
+                ours.shutdown(socket.SHUT_WR)
+            if answer := ours.makefile("rb").readline():
+                return json.loads(answer)
+        return -signal.SIGKILL  # The server itself is gone.
 
     def stop(self) -> None:
         self.stopped = True
@@ -85,60 +93,110 @@ def _warming_up() -> Iterator[None]:
     yield from import_module("fuzzylib.common.compiled").loading_compiled()
 
 
-def _work(line: socket.socket) -> NoReturn:
+def _answer(line: socket.socket, answer: str | int) -> None:
+    with suppress(OSError):
+        line.sendall(f"{json.dumps(answer)}\n".encode())
+
+
+def _work(line: socket.socket, lifeline: int) -> NoReturn:
     from fuzzylib.workflow.runner import answer
 
+    def end_with_the_server() -> None:
+        os.read(lifeline, 1)  # Nothing is ever written, so this returns when the server dies.
+        os.killpg(0, signal.SIGKILL)
+
     try:
+        threading.Thread(target=end_with_the_server, daemon=True).start()
         gc.freeze()
         gc.set_threshold(100_000)  # Figures and fonts are made of very many small objects.
         gc.enable()
-        on_stop(signal.SIG_DFL)  # The default action ends a process even inside a kernel.
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        line.sendall(answer(line.makefile("rb").read()))
+        _answer(line, answer(line.makefile("rb").read()))
     finally:
         os._exit(0)
 
 
-def _serve() -> None:
-    """Each job arrives as a socket, over the standard input."""
-    jobs: set[int] = set()
+class _Server:
+    """Each job arrives as a socket, over the standard input.
 
-    def end(*_: object) -> NoReturn:
-        for job in jobs:
-            with suppress(ProcessLookupError):
-                os.kill(job, signal.SIGTERM)
-        with suppress(ChildProcessError):
-            while True:
-                os.wait()
+    A job leads a process group of its own, so that the workers of a plug-in end with it. The
+    terminal's signals no longer reach it, and so they are passed on.
+    """
+
+    def __init__(self) -> None:
+        self._workflow = socket.socket(fileno=0)
+        self._jobs: dict[int, socket.socket] = {}
+        self._lifeline, self._held = os.pipe()
+        self._handlers: dict[int, Callable[..., None]] = dict.fromkeys(STOPS, self._end)
+        self._handlers |= {signal.SIGCHLD: self._reap, signal.SIGTSTP: self._pause}
+
+    def serve(self) -> NoReturn:
+        for number, handler in self._handlers.items():
+            signal.signal(number, handler)
+        gc.disable()  # Imports make many objects and no garbage.
+        for _ in _warming_up():  # Meanwhile, one job at a time may run, and loads what it lacks.
+            if not self._jobs and select.select([self._workflow], [], [], 0)[0]:
+                self._start_job()
+        while True:
+            # A signal that is given to a library's thread is handled only once this one wakes.
+            if select.select([self._workflow], [], [], _WAKE_SECONDS)[0]:
+                self._start_job()
+
+    def _start_job(self) -> None:
+        try:
+            (handle,) = socket.recv_fds(self._workflow, 1, 1)[1]
+            self._workflow.sendall(b".")
+        except (ValueError, OSError):  # The workflow has ended.
+            self._end()
+        line = socket.socket(fileno=handle)
+        signal.pthread_sigmask(signal.SIG_BLOCK, self._handlers)  # No job may start unrecorded.
+        job = os.fork()
+        with suppress(OSError):  # Both sides do this, so that it holds whichever goes on first.
+            os.setpgid(job, 0)
+        if job:
+            self._jobs[job] = line
+        else:
+            for number in self._handlers:  # The default action ends a process even in a kernel.
+                signal.signal(number, signal.SIG_DFL)
+            signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # It may still write to the terminal.
+            for other in self._jobs.values():
+                other.close()
+            os.close(self._held)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, self._handlers)
+        if not job:
+            _work(line, self._lifeline)
+        self._reap()
+
+    def _reap(self, *_: object) -> None:
+        for job in list(self._jobs):
+            with suppress(ChildProcessError):  # A signal during this loop has got there first.
+                ended, status = os.waitpid(job, os.WNOHANG)
+                if ended:
+                    _signal_groups([job], signal.SIGKILL)
+                    with self._jobs.pop(job) as line:
+                        _answer(line, os.waitstatus_to_exitcode(status))
+
+    def _pause(self, *_: object) -> None:
+        _signal_groups(self._jobs, signal.SIGSTOP)
+        os.kill(os.getpid(), signal.SIGSTOP)
+        _signal_groups(self._jobs, signal.SIGCONT)
+
+    def _end(self, *_: object) -> NoReturn:
+        """A job that is moving its results into place has a moment to finish."""
+        _signal_groups(self._jobs, signal.SIGTERM)
+        deadline = time.monotonic() + _GRACE_SECONDS
+        while self._jobs and time.monotonic() < deadline:
+            time.sleep(0.005)
+            self._reap()
+        _signal_groups(self._jobs, signal.SIGKILL)
         os._exit(0)
 
-    def reap() -> None:
-        jobs.difference_update([job for job in jobs if os.waitpid(job, os.WNOHANG)[0]])
 
-    def start_job() -> None:
-        if not (handles := socket.recv_fds(workflow, 1, 1)[1]):
-            end()
-        with socket.socket(fileno=handles[0]) as line:
-            signal.pthread_sigmask(signal.SIG_BLOCK, STOPS)  # No job may start unrecorded.
-            if job := os.fork():
-                jobs.add(job)
-            else:
-                jobs.clear()
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, STOPS)
-            if not job:
-                _work(line)
-
-    on_stop(end)
-    gc.disable()  # Imports make many objects and no garbage.
-    workflow = socket.socket(fileno=0)
-    for _ in _warming_up():  # Meanwhile, one job at a time may run, and loads what it lacks itself.
-        reap()
-        if not jobs and select.select([workflow], [], [], 0)[0]:
-            start_job()
-    while True:
-        start_job()
-        reap()
+def _signal_groups(leaders: Iterable[int], number: int) -> None:
+    for leader in list(leaders):
+        with suppress(OSError):
+            os.killpg(leader, number)
 
 
 if __name__ == "__main__":
-    _serve()
+    _Server().serve()

@@ -1,5 +1,6 @@
 """The life of one job's process: run its script, then store or publish what it made."""
 
+import faulthandler
 import inspect
 import json
 import logging
@@ -8,14 +9,14 @@ import sys
 import time
 import traceback
 from contextlib import suppress
-from importlib.util import cache_from_source
+from functools import partial
 from pathlib import Path
 
 import pyarrow
 
 from fuzzylib.common.progress import log
 from fuzzylib.errors import FuzzyRulesError, explain
-from fuzzylib.workflow import keys, store
+from fuzzylib.workflow import keys, reads, store
 from fuzzylib.workflow.codec import decode
 from fuzzylib.workflow.job import Job
 from fuzzylib.workflow.launcher import FAULT, NOTE, say
@@ -23,7 +24,7 @@ from fuzzylib.workflow.publication import publish
 from fuzzylib.workflow.steps import Step
 
 
-def answer(request: bytes) -> bytes:
+def answer(request: bytes) -> str:
     """Whether the job succeeded. A fault goes to its log in full, and to the user as one line."""
     given = json.loads(request, object_hook=decode)
     step, log_file = given["step"], given["log"]
@@ -36,26 +37,23 @@ def answer(request: bytes) -> bytes:
         logging.basicConfig(format=layout, handlers=handlers)
         logging.raiseExceptions = False  # A full disk must not bury its own message.
         log.setLevel(logging.INFO)
+        faulthandler.enable(log_file.open("a"))  # The log then shows where a job crashed.
         started = time.perf_counter()
         _run(step, given["output"], given["threads"])
         _append(log_file, f"Finished in {time.perf_counter() - started:.2f} s.")
-        return b"done"
+        return "done"
     except BaseException as error:
         expected = isinstance(error, FuzzyRulesError | OSError | MemoryError)
         cause = explain(error) if expected else f"{error!r}; {log_file} has the details"
         _append(log_file, f"{traceback.format_exc()}\n{FAULT}{title}{cause}")
         say(FAULT, title + cause)
-        return b"failed"
+        return "failed"
     finally:
         sys.stdout.flush()
 
 
 def _run(step: Step, output: Path, threads: int) -> None:
     keys.check_unchanged()
-    for file in keys.user_files(step.params):
-        if file.suffix == ".py":  # Python would trust bytecode by its source's size and date.
-            with suppress(OSError):
-                Path(cache_from_source(str(file))).unlink()
     main = runpy.run_path(str(step.script))["main"]
     inputs = {
         name: list(map(store.Entry, paths)) if isinstance(paths, list) else store.Entry(paths)
@@ -64,16 +62,28 @@ def _run(step: Step, output: Path, threads: int) -> None:
     # A script need not take what only orders its job or sets its key apart.
     taken = inspect.signature(main).parameters
     given = {name: value for name, value in (inputs | step.params).items() if name in taken}
-    with store.scratch(output) as files, store.scratch(output) as entry:
-        job = Job(step.script, step.key, output, files, threads)
+    scratch = partial(store.scratch, output)
+    with scratch() as files, scratch() as entry, scratch() as notes:
+        watch = _watch_plugins(step, notes)
+        job = Job(step, output, files, threads, watch)
         try:
             store.write(entry, main(job, **given) or {})
         finally:
             keys.check_unchanged()
+        if step.record and watch:
+            reads.add_to(step.record, watch.digests(), notes)
         if step.part:
             publish(output, step.part, files)
         store.put(entry, step.entry)
         job.finish()
+
+
+def _watch_plugins(step: Step, notes: Path) -> reads.Watch | None:
+    if step.record is None:
+        return None
+    known = map(Path, reads.recorded(step.record))
+    reads.distrust_bytecode([*keys.user_files(step.params), *known])
+    return reads.Watch(notes)
 
 
 def _append(log_file: Path, text: str) -> None:

@@ -10,8 +10,9 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from fuzzylib.workflow.keys import code, key
-from fuzzylib.workflow.ledger import CACHE
+from fuzzylib.workflow import reads
+from fuzzylib.workflow.keys import code, key, user_plugins
+from fuzzylib.workflow.ledger import CACHE, READS
 from fuzzylib.workflow.publication import Part
 
 
@@ -23,6 +24,8 @@ class Step:
     inputs : the entries of other steps that it reads, by the rule's names for them.
     entry : the rule's last output, a folder in the cache.
     results : the rule's other outputs, which belong to `part`.
+    record : if its params name plug-ins, the file that lists what they read; see `reads`.
+    records : those of this step and of all before it.
     """
 
     key: str
@@ -33,6 +36,8 @@ class Step:
     entry: Path
     results: list[Path]
     part: Part | None
+    record: Path | None
+    records: list[Path]
 
 
 class Steps:
@@ -70,11 +75,18 @@ class Steps:
         ]
         before = [self.by_entry.get(path) or Path(path) for path in paths]
         own = key(code(script), params, [b.key if isinstance(b, Step) else b for b in before])
+        record = self._output / READS / f"{own}.json" if user_plugins(params) else None
+        if record and (edited := reads.changed(reads.recorded(record))):
+            own = key(own, edited)
+        records = {r for step in before if isinstance(step, Step) for r in step.records}
+        records |= {record} if record else set()
 
         *results, entry = (Path(str(path).format(key=own, **wildcards)) for path in rule.output)
         title = "/".join(wildcards[name] for name in ("dataset", "method") if name in wildcards)
         part = self._part(own, entry, results[0], before) if results else None
-        return Step(own, title, script, given, params, entry, results, part)
+        return Step(
+            own, title, script, given, params, entry, results, part, record, sorted(records)
+        )
 
     def _part(self, own: str, entry: Path, result: Path, before: list[Step | Path]) -> Part:
         parts = [step.part for step in before if isinstance(step, Step) and step.part]

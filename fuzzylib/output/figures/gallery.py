@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.evaluation.results import Comparison, Overview
 from fuzzylib.evaluation.study import Study
+from fuzzylib.evaluation.verdicts import whose_rules, with_terms_from_files
 from fuzzylib.output.figures import comparisons, structures, studies, terms
 from fuzzylib.output.figures.picture import Picture
 from fuzzylib.output.figures.style import Plot, styles
@@ -53,11 +55,16 @@ def draw_method(
 def draw_comparison(
     folder: Path, look: FigureSettings, comparison: Comparison, overviews: dict[str, Overview]
 ) -> list[Picture]:
-    return _draw(folder, OF_THE_COMPARISON, look, comparison, overviews)
+    pictures = _draw(folder, OF_THE_COMPARISON, look, comparison, overviews)
+    return _noted(pictures, whose_rules(with_terms_from_files(comparison.methods)))
 
 
 def draw_study(folder: Path, look: FigureSettings, study: Study) -> list[Picture]:
-    return _draw(folder, OF_THE_STUDY, look, study)
+    return _noted(_draw(folder, OF_THE_STUDY, look, study), whose_rules(study.from_files))
+
+
+def _noted(pictures: list[Picture], note: str) -> list[Picture]:
+    return [replace(picture, caption=picture.caption + note) for picture in pictures]
 
 
 def _draw(
@@ -104,4 +111,4 @@ def _save(folder: Path, plot: Plot, look: FigureSettings) -> Picture:
     figure.set_layout_engine(None)
     for kind in dict.fromkeys(["png", *look.formats]):
         figure.savefig(folder / f"{plot.name}.{kind}", **_SAVING[kind])
-    return Picture(plot.name, plot.caption, figure.get_figwidth())
+    return Picture(plot.name, plot.caption, figure.get_figwidth(), plot.private)

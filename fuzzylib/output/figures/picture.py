@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Picture:
+    """A `private` one is named in the report, and not shown."""
+
     name: str
     caption: str
     inches: float
+    private: bool

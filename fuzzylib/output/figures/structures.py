@@ -34,7 +34,8 @@ def rule_graph(
     figure, axes = style.canvas(width, row * lines)
     draw_rules(axes, rules)
     caption = f"The leading rules of {setup.method}. Lines that meet at a box are joined by 'and'."
-    yield Plot(f"rule-graph-{setup.method}", caption, figure, table.rows)
+    private = not setup.settings.public and bool(rules.are_thin(len(data)).any())
+    yield Plot(f"rule-graph-{setup.method}", caption, figure, table.rows, private)
 
 
 def draw_rules(panel: Axes, rules: Rules) -> None:
@@ -121,4 +122,4 @@ def fp_tree(
         f"The FP-tree of {setup.method}. A node is a term at one degree, "
         "with the number of transactions that pass through it."
     )
-    yield Plot(f"fp-tree-{setup.method}", caption, figure, rows)
+    yield Plot(f"fp-tree-{setup.method}", caption, figure, rows, not setup.settings.public)

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
+from fuzzylib.common.names import printable
 from fuzzylib.core.algebra import HEDGES
 from fuzzylib.evaluation.results import Row
 from fuzzylib.output.small_tables import number
@@ -77,12 +78,16 @@ def letters(inches: float) -> int:
 
 @dataclass(frozen=True)
 class Plot:
-    """A figure with the name of its files, its caption, and the data that it shows."""
+    """A figure with the name of its files, its caption, and the data that it shows.
+
+    A `private` one shows what rests on too few rows for the report.
+    """
 
     name: str
     caption: str
     figure: Figure
     data: list[Row]
+    private: bool = False
 
 
 def panels(
@@ -189,7 +194,7 @@ def legend(figure: Figure, handles: dict[str, Any]) -> None:
 
 def clipped(text: str, width: int) -> str:
     """On one line, and shortened in the middle, since names often differ only at the end."""
-    text = " ".join(text.split())
+    text = " ".join(printable(text).split())
     return (
         text if len(text) <= width else f"{text[: width - width // 3 - 1]}…{text[-(width // 3) :]}"
     )

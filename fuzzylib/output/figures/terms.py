@@ -6,10 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from fuzzylib.common.names import fold, positions
-from fuzzylib.core.terms import HEDGE, HISTORY, TRIANGLE, Terms
+from fuzzylib.core.disclosure import shown_ranges
+from fuzzylib.core.outlines import outlines
+from fuzzylib.core.terms import HISTORY, TRIANGLE, Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError, suggest
 from fuzzylib.evaluation.results import Comparison, Overview, Row
+from fuzzylib.learning.shapes import from_corners
 from fuzzylib.output.figures import style
 from fuzzylib.output.figures.style import GREY, Plot
 from fuzzylib.settings.config import Setup
@@ -23,25 +26,32 @@ def terms_over_data(
 ) -> Iterator[Plot]:
     terms = overview.shown.terms
     items = [item_named(data, name, "figures.items") for name in look.items or []]
-    items = items or _telling_items(data, overview)
-    most = 4 if len(items) == 4 else 3
-    figure, axes = style.panels(look, len(items) or 1, height=1.5, most=most)
+    public, varying = setup.settings.public, data.commonest_items(len(data.items))
+    least, most = shown_ranges(data, varying, public=public).T
+    drawable = varying[least < most].tolist()
+    # An item that is asked for is drawn even if only its extremes vary, but not for the report.
+    private = not set(items) <= set(drawable)
+    items = items or _telling_items(drawable, overview)
+    abreast = 4 if len(items) == 4 else 3
+    figure, axes = style.panels(look, len(items) or 1, height=1.5, most=abreast)
     shown: list[Row] = []
     handles: dict[str, object] = dict.fromkeys(_names_in_order(terms, items))
     for panel, item in zip(axes, items, strict=False):
-        shown += draw_item(panel, data, terms, item)
+        shown += draw_item(panel, data, terms, item, public=public or private)
         handles |= style.labelled(panel)
         panel.set_ylabel("Degree" if style.starts_row(panel) else "")
     if not items:
         axes[0].set_axis_off()
-        axes[0].text(0.5, 0.5, "No item has values that vary.", ha="center")
+        axes[0].text(0.5, 0.5, "No item has enough values that vary.", ha="center")
     style.legend(figure, {name: line for name, line in handles.items() if line})
     caption = f"The terms of {setup.method}, over the histogram of each item's values."
     if not terms.table["kept"].all():
         caption += " Each item keeps only its largest term."
     if terms.first_guess:
         caption += " Hairlines: the best of the GA's first generation."
-    yield Plot(f"terms-{setup.method}", caption, figure, shown or [{"item": None}])
+    if not (public or private or data.quantities):
+        caption += " Each axis leaves out the four lowest and the four highest values, or more."
+    yield Plot(f"terms-{setup.method}", caption, figure, shown or [{"item": None}], private)
 
 
 def item_named(data: Transactions, name: str, key: str) -> int:
@@ -54,9 +64,8 @@ def item_named(data: Transactions, name: str, key: str) -> int:
     return item
 
 
-def _telling_items(data: Transactions, overview: Overview) -> list[int]:
-    """The items of the leading rules, then the commonest."""
-    varying = data.commonest_items(len(data.items)).tolist()
+def _telling_items(varying: list[int], overview: Overview) -> list[int]:
+    """The items of the leading rules, then the first of the others."""
     rules, usable = overview.shown.leading(20), set(varying)
     members = np.column_stack([rules.antecedents, rules.consequents])
     used = rules.terms.table["item"][members[members >= 0]].tolist()
@@ -74,26 +83,28 @@ def _names_in_order(terms: Terms, items: list[int]) -> list[str]:
     return sorted(heights, key=lambda name: (name == "Any", np.mean(heights[name])))
 
 
-def draw_item(panel: Axes, data: Transactions, terms: Terms, item: int) -> list[Row]:
+def draw_item(
+    panel: Axes, data: Transactions, terms: Terms, item: int, *, public: bool = True
+) -> list[Row]:
     """One of the data's items: its terms over its histogram. Returns the points drawn."""
     places = data.places_of(terms.items, terms.labels)
     own = np.flatnonzero((places[terms.table["item"]] == item) & terms.table["kept"])
-    edges, heights = _histogram(data, item, terms.table["peak"][own])
+    (shown,) = shown_ranges(data, np.array([item]), public=public)
+    edges, heights = _histogram(data, item, terms.table["peak"][own], shown)
     panel.stairs(heights / heights.max(), edges, fill=True, color=GREY, linewidth=0)
     series = [("histogram", (edges[:-1] + edges[1:]) / 2, heights)]
 
-    for term in own:
-        x, y = _outline(terms.table[term], edges)
+    for term, (x, y) in zip(own, _lines(terms.table[own], edges), strict=True):
         name = terms.names[term]
         (line,) = panel.plot(x, y, label=name, **style.term_line(name))
         if terms.table["shape"][term] != TRIANGLE:  # Upright edges hide each other, so shade too.
-            panel.fill(x, y, color=line.get_color(), alpha=0.15, linewidth=0)
+            panel.fill_between(x, y, color=line.get_color(), alpha=0.15, linewidth=0)
         series.append((name, x, y))
-    guesses = [first for own, first in terms.first_guess.items() if places[own] == item]
-    for left, peak, right in (row for first in guesses for row in first if not np.isnan(row[1])):
-        x, y = _triangle(left, peak, right, edges)
-        panel.plot(x, y, color="#777777", linewidth=0.4, zorder=1.5, label="first generation")
-        series.append(("first generation", x, y))
+    for corners in (first for own, first in terms.first_guess.items() if places[own] == item):
+        guess = from_corners(data, np.array([item]), corners[None])
+        for x, y in _lines(guess.table, edges):
+            panel.plot(x, y, color="#777777", linewidth=0.4, zorder=1.5, label="first generation")
+            series.append(("first generation", x, y))
 
     panel.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.05), yticks=[0, 0.5, 1])
     room = style.letters(0.9 * panel.bbox.width / panel.figure.dpi)
@@ -108,13 +119,16 @@ def draw_item(panel: Axes, data: Transactions, terms: Terms, item: int) -> list[
     ]
 
 
-def _histogram(data: Transactions, item: int, peaks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Bins that reach a little past the peaks, and stop before outliers squash the picture."""
+def _histogram(
+    data: Transactions, item: int, peaks: np.ndarray, shown: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Bins that reach a little past the peaks, within the range that may be `shown`, and that stop
+    before outliers squash the picture."""
     values = data.values_of(item)
     low, high = np.quantile(values, [0.01, 0.95 if data.quantities else 0.99], method="nearest")
     low, high = min([low, *peaks]), max([high, *peaks])
     room = (high - low) * 0.15 or np.inf
-    low, high = max(low - room, values[0]), min(high + room, values[-1])
+    low, high = np.clip([low - room, high + room], *shown)
     if high < 1e15 and low > -1e15 and (values % 1 == 0).all():
         width = np.ceil((high - low + 1) / 30)
         edges = np.arange(np.floor(low) - 0.5, np.ceil(high) + width, width)
@@ -123,22 +137,10 @@ def _histogram(data: Transactions, item: int, peaks: np.ndarray) -> tuple[np.nda
     return edges, np.maximum(np.histogram(values, edges)[0], 1e-9)
 
 
-def _triangle(left: float, peak: float, right: float, edges: np.ndarray) -> np.ndarray:
-    start = (min(edges[0], peak), 1) if np.isinf(left) else (left, 0)
-    end = (max(edges[-1], peak), 1) if np.isinf(right) else (right, 0)
-    return np.array([start, (peak, 1), end]).T
-
-
-def _outline(term: np.void, edges: np.ndarray) -> np.ndarray:
-    if term["shape"] == TRIANGLE:
-        return _triangle(term["left"], term["peak"], term["right"], edges)
-    beyond = edges[-1] - edges[0]
-    left, right = max(term["left"], edges[0] - beyond), min(term["right"], edges[-1] + beyond)
-    x, y = np.array([left, right]), np.ones(2)
-    if term["shape"] == HEDGE:
-        x = np.clip([left, term["low"], term["high"], right], left, right)
-        y = np.interp(x, [term["low"], term["high"]], [0, 1])
-    return np.array([[left, *x, right], [0, *y, 0]])
+def _lines(table: np.ndarray, edges: np.ndarray) -> Iterator[np.ndarray]:
+    """Each term's values and degrees, without the points that repeat."""
+    for points in outlines(table, edges[0], edges[-1]):
+        yield points[:, np.append(True, np.diff(points).any(axis=0))]
 
 
 def convergence(

@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.colors import to_hex
 
-from fuzzylib.core.terms import CATEGORY, SHAPES, Terms
+from fuzzylib.core.outlines import outlines
+from fuzzylib.core.terms import CATEGORY, Terms
 from fuzzylib.findings.discover import Findings
 from fuzzylib.output.excerpts import excerpt, measures_shown
 from fuzzylib.output.figures import style
@@ -25,16 +26,22 @@ def contents(
     usual: Histograms,
     applying: np.ndarray,
     *,
+    withheld: np.ndarray,
     most_rules: int,
     most_items: int,
 ) -> dict[str, Any]:
-    """`applying` has each finding's histogram. Beyond `most_items`, only items in use are held."""
+    """`applying` has each finding's histogram. Beyond `most_items`, only items in use are held.
+
+    `withheld` marks the terms that the page must not hold, which none of the `rules` uses.
+    """
     held, terms = excerpt(rules, most_rules), rules.terms
     members = np.vstack([held.consequents, held.antecedents.T])
     named = [terms.table["item"][members[members >= 0]], findings.terms.table["item"]]
     commonest = np.argsort(-usual.frequencies, kind="stable")[:most_items]
     items = np.flatnonzero(np.bincount(np.concatenate([commonest, *named])))
-    own = np.flatnonzero(np.isin(terms.table["item"], items) & terms.table["kept"])
+    mined = np.isin(terms.table["item"], items) & terms.table["kept"]
+    own = np.flatnonzero(mined & ~withheld)
+    unshown = np.bincount(terms.table["item"][mined & withheld], minlength=len(terms.items))
     renumbered = np.full(len(terms) + 1, -1)
     renumbered[own] = np.arange(len(own))
     as_then = np.bincount(rules.consequents, minlength=len(terms))[own]
@@ -45,27 +52,34 @@ def contents(
         "ifs": [renumbered[column] for column in held.antecedents.T],
         "redundant": held.measures["redundant"],
         "measures": {name: held.measures[name] for name in measures_shown(held)},
-        "terms": _terms(terms.select(own), items)
+        "terms": _terms(terms.select(own), items, usual)
         | {"if": as_if, "then": as_then, "any": as_if + as_then},
         "items": {name: values[items] for name, values in vars(usual).items()}
-        | {"name": [terms.labels[item] for item in items], "total": len(usual.frequencies)},
+        | {"name": [terms.labels[item] for item in items], "total": len(usual.frequencies)}
+        | {"withheld": unshown[items]},
         "findings": findings_table(findings).select(_SAVED).to_pylist(),
         "evidence": [_evidence(findings, at, items, row) for at, row in enumerate(applying)],
     }
 
 
-def _terms(terms: Terms, items: np.ndarray) -> dict[str, Any]:
+def _terms(terms: Terms, items: np.ndarray, usual: Histograms) -> dict[str, Any]:
     table, meanings = terms.table, [meaning(terms, term) for term in range(len(terms))]
     with rc_context(style.PALETTE):
         colours = {name: to_hex(style.term_line(name)["color"]) for name in set(terms.names)}
+    start = usual.start[table["item"]]
+    end = start + (usual.step * usual.bins)[table["item"]]
+    values, degrees = outlines(table, start, end).swapaxes(0, 1)
     return {
         "item": np.searchsorted(items, table["item"]),
         "name": terms.names,
         "word": [word for word, _ in meanings],
         "range": [values for _, values in meanings],
         "colour": [colours[name] for name in terms.names],
-        "shape": [SHAPES[shape] for shape in table["shape"].tolist()],
-        **{name: table[name] for name in ("left", "peak", "right", "low", "high", "support")},
+        "support": table["support"],
+        "nominal": table["shape"] == CATEGORY,
+        "values": values,
+        "degrees": degrees.round(2),
+        "beyond": (table["peak"] > end).astype(int) - (table["peak"] < start),
     }
 
 
@@ -74,7 +88,7 @@ def _evidence(findings: Findings, at: int, items: np.ndarray, counts: np.ndarray
     terms, before, after = findings.terms, findings.antecedents[at], findings.consequents[at]
     term = terms.table[after]
     ends = np.array([term["least"], term["most"]])
-    has_range = term["shape"] != CATEGORY and np.isfinite(ends).any()
+    has_range = counts.any() and np.isfinite(ends).any()
     return {
         "baskets": bool(term["bought"]),
         "shares": [percent(findings.measures[name][at]) for name in ("confidence", "chance")],

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzylib.core.terms import CATEGORY
+from fuzzylib.core.disclosure import shown_ranges
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.findings.counts import Filter
 from fuzzylib.findings.discover import Findings
@@ -19,8 +19,9 @@ class Histograms:
     Attributes
     ----------
     frequencies : the number of transactions that hold the item.
-    start, step, bins : where its bins begin, their width and their number. A nominal item has none.
-    least, most : its extreme values.
+    start, step, bins : where its bins begin, their width and their number. There are none for a
+        nominal item, or for one with too few values to show.
+    has_lower, has_higher : whether it has values beyond the bins.
     counts : the transactions in each bin.
     """
 
@@ -28,8 +29,8 @@ class Histograms:
     start: np.ndarray
     step: np.ndarray
     bins: np.ndarray
-    least: np.ndarray
-    most: np.ndarray
+    has_lower: np.ndarray
+    has_higher: np.ndarray
     counts: np.ndarray
 
     def count(self, item: int, values: np.ndarray) -> np.ndarray:
@@ -40,10 +41,17 @@ class Histograms:
         return below[1:] - below[:-1]
 
 
-def histograms(data: Transactions) -> Histograms:
-    """The bins stop before outliers squash the picture, and never split a whole number."""
+def histograms(data: Transactions, *, public: bool = False) -> Histograms:
+    """The bins stop before outliers squash the picture, and never split a whole number.
+
+    Unless the data is `public`, those of a table also stop short of its extremes.
+    """
     items = data.numeric_items()
+    shown = shown_ranges(data, items, public=public)
+    items, shown = items[~np.isnan(shown[:, 0])], shown[~np.isnan(shown[:, 0])]
     marks = data.quantiles(items, np.linspace(0, 1, 51), observed=True)
+    least, most = marks[:, 0], marks[:, -1]
+    marks = np.clip(marks, shown[:, :1], shown[:, 1:])
     low, high = (marks[:, 0], marks[:, -3]) if data.quantities else (marks[:, 1], marks[:, -2])
     # The whole range is shown wherever it costs little room.
     near = (marks[:, -1] - marks[:, 0] <= 2 * (high - low)) | (low == high)
@@ -51,6 +59,7 @@ def histograms(data: Transactions) -> Histograms:
     whole = (marks % 1 == 0).all(axis=1) | (low == high)
     step = np.where(whole, np.ceil((high - low + 1) / BINS), (high - low) / BINS)
     bins = np.where(whole, np.ceil((high - low + 1) / step), BINS).astype(int)
+    start = low - 0.5 * whole
 
     def of_all(values: np.ndarray) -> np.ndarray:
         spread = np.zeros(len(data.items), values.dtype)
@@ -59,11 +68,11 @@ def histograms(data: Transactions) -> Histograms:
 
     made = Histograms(
         data.frequencies,
-        start=of_all(low - 0.5 * whole),
+        start=of_all(start),
         step=of_all(step),
         bins=of_all(bins),
-        least=of_all(marks[:, 0]),
-        most=of_all(marks[:, -1]),
+        has_lower=of_all(least < start),
+        has_higher=of_all(most > start + step * (bins + 1e-9)),
         counts=np.zeros((len(data.items), BINS), np.uint32),
     )
     for item in items.tolist():
@@ -76,7 +85,7 @@ def where_findings_apply(data: Transactions, findings: Findings, usual: Histogra
     selecting = Filter(data, findings.terms, np.zeros(len(data), int))
     counts = np.zeros((len(findings), BINS), np.uint32)
     for own, before, after in zip(counts, findings.antecedents, findings.consequents, strict=True):
-        if (term := findings.terms.table[after])["shape"] != CATEGORY:
-            item, matching = selecting.places[term["item"]], selecting.mask(before[before >= 0])
+        if usual.bins[item := selecting.places[findings.terms.table["item"][after]]]:
+            matching = selecting.mask(before[before >= 0])
             own[:] = usual.count(item, data.values_of(item)[matching[data.rows_of(item)]])
     return counts

@@ -10,7 +10,7 @@ export class Histogram {
     const first = item * items.counts.length / items.name.length;
     Object.assign(this, box, { start, step, end: start + step * bins });
     this.counts = [...items.counts.subarray(first, first + bins)];
-    this.runsOver = [items.least[item] < start, items.most[item] > this.end + step * 1e-9];
+    this.runsOver = [items.has_lower[item] > 0, items.has_higher[item] > 0];
     this.isWhole = step % 1 === 0 && Math.abs(start % 1) === 0.5;
   }
 

@@ -45,6 +45,8 @@ function itemParts(model, item) {
   const findings = model.findings.filter((_, at) => model.evidence[at].items.includes(item));
   const total = model.rulesWith(model.termsOf[item]);
   const hasTerms = model.termsOf[item].length > 0;
+  const isNominal = hasTerms && model.terms.nominal[model.termsOf[item][0]] > 0;
+  const withheld = model.items.withheld[item];
   return [
     html(
       "p",
@@ -53,7 +55,15 @@ function itemParts(model, item) {
         counted(total, "rule")
       }.`,
     ),
-    (hasTerms || model.items.bins[item] > 0) &&
+    withheld &&
+    html(
+      "p",
+      { class: "note" },
+      `This page leaves out ${
+        commas(withheld)
+      } of its terms or categories, as each rests on fewer than five rows.`,
+    ),
+    (isNominal || model.items.bins[item] > 0) &&
     termsFigure(model, item, byId("item").clientWidth - 34),
     hasTerms && termsTable(model, item),
     findings.length && html("h2", {}, "Its findings"),

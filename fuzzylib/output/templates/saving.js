@@ -2,6 +2,8 @@
 
 import { html } from "./dom.js";
 
+const NOT_IN_XML = /[\p{Cc}\ufffe\uffff]/gu;
+
 function download(name, href) {
   html("a", { download: name, href }).click();
 }
@@ -58,7 +60,7 @@ export function save(button, model) {
     drawing: () =>
       saveBlob(
         `${name}.svg`,
-        [new XMLSerializer().serializeToString(part("svg"))],
+        [new XMLSerializer().serializeToString(part("svg")).replace(NOT_IN_XML, " ")],
         "image/svg+xml",
       ),
   };

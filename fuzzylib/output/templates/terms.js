@@ -1,7 +1,7 @@
 // One item's terms: drawn over its histogram, and listed.
 
 import { freshLink } from "./address.js";
-import { html, svg } from "./dom.js";
+import { html, svg, upTo } from "./dom.js";
 import { BLUE, clipped, drawing, INK, linear, words } from "./drawing.js";
 import { commas, percent } from "./format.js";
 import { Histogram } from "./histogram.js";
@@ -18,25 +18,12 @@ export function termsFigure(model, item, width) {
   );
 }
 
-/** The corners of a term's outline, as values and degrees. See `Terms` for the shapes. */
-function outline(terms, term, { start, end }) {
-  const [left, peak, right, low, high] = ["left", "peak", "right", "low", "high"].map((n) =>
-    terms[n][term]
-  );
-  const [first, last] = [Math.min(start, peak), Math.max(end, peak)];
-  if (terms.shape[term] === "triangle") {
-    return [
-      left > -Infinity ? [left, 0] : [first, 1],
-      [peak, 1],
-      right < Infinity ? [right, 0] : [last, 1],
-    ];
-  }
-  const [from, to] = [Math.max(left, start - (end - start)), Math.min(right, end + (end - start))];
-  const within = (value, least, most) => Math.max(least, Math.min(most, value));
-  const degree = (value) =>
-    terms.shape[term] === "bin" || low === high ? 1 : within((value - low) / (high - low), 0, 1);
-  const top = [from, low, high, to].map((value) => within(value, from, to)).filter(Number.isFinite);
-  return [[from, 0], ...top.map((value) => [value, degree(value)]), [to, 0]];
+/** The points of a term's outline over its item's histogram, as values and degrees. */
+function outline(terms, term) {
+  const points = terms.values.length / terms.name.length;
+  return upTo(points).map((at) => points * term + at).map((
+    at,
+  ) => [terms.values[at], terms.degrees[at]]);
 }
 
 function termChart(model, item, width) {
@@ -47,17 +34,16 @@ function termChart(model, item, width) {
     linear(0, 1, plot.bottom, 34),
   ];
   const lines = model.termsOf[item].flatMap((term, at) => {
-    const corners = outline(terms, term, plot).map(([value, degree]) => [x(value), y(degree)]);
+    const corners = outline(terms, term).map(([value, degree]) => [x(value), y(degree)]);
     // A term's name stands over its highest part, or points to it. Neighbours take turns.
     const top = Math.min(...corners.map(([, down]) => down));
     const highest = corners.filter(([, down]) => down === top).map(([across]) => across);
-    const [from, to] = [Math.max(highest[0], 0), Math.min(highest.at(-1), x(plot.end))];
-    const middle = Math.max(0, Math.min((from + to) / 2, x(plot.end)));
-    const name = from <= to
-      ? terms.word[term]
-      : middle
-      ? `${terms.word[term]} →`
-      : `← ${terms.word[term]}`;
+    const beyond = top > y(1) ? terms.beyond[term] : 0;
+    const middle = beyond
+      ? x(beyond > 0 ? plot.end : plot.start)
+      : (highest[0] + highest.at(-1)) / 2;
+    const word = terms.word[term];
+    const name = beyond > 0 ? `${word} →` : beyond < 0 ? `← ${word}` : word;
     const anchor = middle < 40 ? "start" : middle > x(plot.end) - 40 ? "end" : "middle";
     const up = at % 2 ? 20 : 7;
     const colour = terms.colour[term];
@@ -110,6 +96,8 @@ function categoryChart(model, item, width) {
   ]);
   const which = own.length < all.length
     ? `the ${own.length} commonest of ${commas(all.length)} categories`
+    : model.items.withheld[item]
+    ? "each category that is shown"
     : "each category";
   return [
     drawing(width, 24 * own.length + 4, "Categories", rows),
@@ -158,7 +146,7 @@ export function termsTable(model, item) {
           "tr",
           {},
           html("th", {}, "Term"),
-          html("th", {}, model.items.bins[item] > 0 && "Values"),
+          html("th", {}, !terms.nominal[own[0]] && "Values"),
           number("th", "Support"),
           number("th", "Rules"),
         ),

@@ -1,0 +1,74 @@
+"""Reading new rows or baskets with the types that some conditions were learned with.
+
+Left to itself, reading takes each column's type from its cells. A few new rows are poor evidence:
+`36 months` looks like a number, `007` like 7, and any column like an identifier.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from fuzzylib.common.names import fold
+from fuzzylib.core.terms import CATEGORY, Terms
+from fuzzylib.core.transactions import Transactions
+from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.reading.dates import date_part
+from fuzzylib.reading.layouts import interpret, load_source, plain_layout
+from fuzzylib.reading.sheet import Sheet, is_text
+from fuzzylib.settings.source import Source
+
+
+def read_for(conditions: Terms, gaps: list[str], source: Source, given: Any) -> Transactions:
+    """`gaps` marked missing values where the conditions come from. The source's own keys win."""
+    of_baskets = conditions.table["bought"].any()
+    if not of_baskets and source.layout is None:
+        source = source.model_copy(update={"layout": "table"})
+    if source.missing is None and (gaps or not of_baskets):
+        # With a list, even an empty one, a category called NA is not taken for a gap.
+        source = source.model_copy(update={"missing": gaps})
+    sheet = replace(load_source(source, given), nominal=())
+    keys = (_basket_keys if of_baskets else _table_keys)(conditions, sheet, source)
+    return interpret(sheet, source.model_copy(update=keys))
+
+
+def no_needed_column(needed: list[str]) -> FuzzyRulesError:
+    names = ", ".join(needed[:6])
+    return FuzzyRulesError(f"the new data has none of the findings' columns, such as {names}")
+
+
+def _table_keys(conditions: Terms, sheet: Sheet, source: Source) -> dict[str, Any]:
+    """Only the columns that are needed. Where the cells are stored as numbers they stay numbers,
+    and are matched to categories by value."""
+    needed = _item_names(conditions)
+    present = [name for name in needed if _is_offered(name, sheet, source)]
+    if not present:
+        raise no_needed_column(needed)
+    nominal = [
+        name
+        for name in _item_names(conditions.select(conditions.table["shape"] == CATEGORY))
+        if name in present
+        and (not sheet.has(name) or is_text(sheet.columns[sheet.find(name, "nominal")]))
+    ]
+    # Naming a column as `context` makes it nominal, and lets it be a part of a date.
+    return {"columns": present, "context": [*source.context, *nominal]}
+
+
+def _basket_keys(conditions: Terms, sheet: Sheet, source: Source) -> dict[str, Any]:
+    """A nominal item of a basket is one of its own columns, such as its country."""
+    nominal = _item_names(conditions.select(conditions.table["shape"] == CATEGORY))
+    context = [*source.context, *(name for name in nominal if _is_offered(name, sheet, source))]
+    layout = plain_layout(sheet, source.model_copy(update={"context": context}))
+    # Records of amounts beside a country would pass for a table's rows.
+    is_matrix = context and not source.layout and layout in (None, "table")
+    return {"context": context, "layout": "matrix" if is_matrix else source.layout}
+
+
+def _item_names(terms: Terms) -> list[str]:
+    return list(dict.fromkeys(map(terms.label_of, range(len(terms)))))
+
+
+def _is_offered(name: str, sheet: Sheet, source: Source) -> bool:
+    if fold(name) in map(fold, [*source.ignore, *source.exclude]):
+        return False
+    if source.columns and source.layout == "table":
+        return fold(name) in map(fold, [*source.columns, *source.context])
+    return sheet.has(name) or sheet.has(date_part(name)[1])

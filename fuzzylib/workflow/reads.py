@@ -1,0 +1,123 @@
+"""The files that a job's plug-ins really read: the modules that they import, and any others.
+
+Those are known only once the job has run, and its key is needed before. So the job leaves a record
+of each file's digest, as a compiler leaves a list of headers for make. A later run adds to the
+key the files that differ from the record. The key is therefore the same on the second run as on the
+first, changes with any edit, and comes back when the edit is undone.
+"""
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib.util import cache_from_source, source_from_cache
+from pathlib import Path
+from typing import Any
+
+from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.settings.plugins import RUNNING
+from fuzzylib.workflow import keys
+
+Digests = dict[str, str | None]
+"""By path, from the working folder if it lies in there. None stands for a file that is absent."""
+
+_NO_FILES = ("/proc/", "/sys/", "/dev/")
+_WRITTEN = "written"
+
+
+def current(names: Iterable[str]) -> Digests:
+    return {name: keys.digest(Path(name)) if Path(name).is_file() else None for name in names}
+
+
+def recorded(record: Path) -> Digests:
+    try:
+        return json.loads(record.read_bytes())
+    except FileNotFoundError:
+        return {}
+    except ValueError:
+        raise FuzzyRulesError(f"the cache is damaged; delete {record.parents[1]}") from None
+
+
+def changed(before: Digests) -> Digests:
+    """The present digests of the files that no longer have those given."""
+    return {name: now for name, now in current(before).items() if now != before[name]}
+
+
+def add_to(record: Path, read: Digests, scratch: Path) -> None:
+    """A digest that is on record stays, or a key would come to mean something else."""
+    (scratch / record.name).write_text(json.dumps(read | recorded(record), sort_keys=True))
+    record.parent.mkdir(exist_ok=True)
+    (scratch / record.name).replace(record)
+
+
+def is_installed(name: str) -> bool:
+    return any(Path(name).is_relative_to(top) for top in (sys.prefix, sys.base_prefix))
+
+
+def distrust_bytecode(files: Iterable[Path]) -> None:
+    """Python trusts bytecode by its source's size and date, which a quick edit leaves the same."""
+    sys.dont_write_bytecode = True
+    for file in files:
+        if file.suffix == ".py" and not is_installed(str(file.absolute())):
+            with suppress(OSError):
+                Path(cache_from_source(str(file))).unlink()
+
+
+class Watch:
+    """From now on, notes each file that Python opens while a plug-in runs.
+
+    The notes go to a file in `scratch`, so that those of a plug-in's forked workers arrive too.
+    """
+
+    def __init__(self, scratch: Path) -> None:
+        self._notes, self._folder = scratch / "reads", Path.cwd()
+        self._handle = os.open(self._notes, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+        self._inherited: Digests = {}
+        sys.addaudithook(self._notice)
+
+    def _notice(self, event: str, given: tuple[Any, ...]) -> None:
+        if not RUNNING:
+            return
+        if event == "open" and not isinstance(given[0], int):
+            self._note(os.fsdecode(given[0]), is_written=bool(given[2] & (os.O_WRONLY | os.O_RDWR)))
+        elif event == "import" and given[1]:  # A compiled module, which Python does not open.
+            self._note(given[1], is_written=False)
+        elif event == "import" and "." not in given[0] and RUNNING[-1].folder:
+            # The import may fail today, and find a module beside the plug-in tomorrow.
+            self._note(str(RUNNING[-1].folder / f"{given[0]}.py"), is_written=False)
+
+    def _note(self, name: str, *, is_written: bool) -> None:
+        if "__pycache__" in name:
+            try:
+                name = source_from_cache(name)
+            except ValueError:  # Such as numba's cache.
+                return
+        path = Path(os.path.normpath(Path(name).absolute()))
+        if not str(path).startswith(_NO_FILES):
+            note = json.dumps([str(path), _WRITTEN if is_written else _stamp(path)])
+            os.write(self._handle, f"{note}\n".encode())
+
+    def inherit(self, read: Digests) -> None:
+        """The job uses a value that another made, and so rests on what that one read."""
+        self._inherited |= read
+
+    def digests(self) -> Digests:
+        """Of the files read so far. One that was also written, such as a log, is no input."""
+        notes = [json.loads(line) for line in self._notes.read_text().splitlines()]
+        written = {name for name, stamp in notes if stamp == _WRITTEN}
+        names = []
+        for name, stamp in notes:
+            if name not in written:
+                path = Path(name)
+                if _stamp(path) != stamp:
+                    raise FuzzyRulesError(f"{path.name} changed during the run; run again")
+                is_near = path.is_relative_to(self._folder) and not is_installed(name)
+                names.append(str(path.relative_to(self._folder)) if is_near else name)
+        return self._inherited | current(names)
+
+
+def _stamp(path: Path) -> list[int] | None:
+    with suppress(OSError, ValueError):
+        return keys.stamp(path) if path.is_file() else None
+    return None
