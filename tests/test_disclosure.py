@@ -103,12 +103,17 @@ def test_figures_on_the_page_stop_short_of_the_extremes(payroll):
     assert graph not in page and "rule-graph-low.png shows what rests on fewer" in page
 
 
+def test_no_edge_of_a_default_term_lies_halfway_to_an_extreme(payroll):
+    peaks = payroll.table("staff/ga/terms.csv").query("item == 'salary'").peak.astype(float)
+    assert len(peaks) > 1 and peaks.between(*np.sort(staff().salary)[[4, -5]]).all()
+
+
 def test_public_data_is_shown_whole(tmp_path):
     datasets = {"staff": {"path": "shop.csv", "layout": "table", "public": True}}
     project = Project.quick(tmp_path, staff().to_csv(index=False), datasets=datasets)
     project.configure(terms="uniform", min_support=0.01).run()
     text, _ = held_by(project.results / "report.html")
-    assert "HIV" in text and "this page leaves out" not in text.replace("This page", "")
+    assert "HIV" in text and "this page leaves out" not in text
 
 
 @pytest.mark.parametrize("public", [False, True])

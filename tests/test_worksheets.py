@@ -90,7 +90,7 @@ def test_a_large_sparse_matrix_has_no_stray_cell(tmp_path):
 def test_a_stray_cell_in_a_sheet_that_had_to_be_loaded(tmp_path):
     """As with .xls and .xlsb, which no library here writes."""
     path = workbook(tmp_path / "a.xlsx", strays=["Z65536"])
-    sheet = CalamineWorkbook.from_path(str(path)).get_sheet_by_index(0)
+    sheet = CalamineWorkbook.from_path(str(path)).get_sheet_by_index(0, load_merged_cells=False)
     with pytest.raises(fz.FuzzyRulesError, match="the cell Z65536 lies far"):
         refuse_stray_in_loaded(sheet, "a.xls")
 

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from fuzzylib.core.database import FuzzyDatabase
+from fuzzylib.core.disclosure import FEWEST_ROWS
 from fuzzylib.core.terms import Terms
 from fuzzylib.evaluation.results import Overview, Summary
 from fuzzylib.evaluation.worked_example import fp_tree, hedge_steps
@@ -64,10 +66,12 @@ def notes(itemsets: Itemsets, rules: Rules, items: int) -> list[str]:
     support = f"min_support {settings.support:g}"
     if not itemsets.frequent[0].any():
         best = term_supports(itemsets.database, itemsets.importance).max(initial=0)
-        advice = f"try min_support {best / 4:.1g}" if best else "check the terms against the data"
+        advice = _lower(best, itemsets.database) if best else "check the terms against the data"
         found.append(f"No term reaches {support}. The best support is {best:.3g}; {advice}.")
     elif not any(listed.any() for listed in itemsets.listed[1:]) and not itemsets.cut_short:
-        found.append(f"No two terms reach {support} together; try {settings.support / 4:.1g}.")
+        found.append(
+            f"No two terms reach {support} together; {_lower(settings.support, itemsets.database)}."
+        )
     elif not len(rules):
         found.append(
             f"No rule passes min_confidence {settings.confidence:g} and the `rules` settings; "
@@ -86,6 +90,13 @@ def notes(itemsets: Itemsets, rules: Rules, items: int) -> list[str]:
             f"The search ended at max_length {settings.max_length}; longer rules may exist."
         )
     return found
+
+
+def _lower(support: float, database: FuzzyDatabase) -> str:
+    """Advice on a support that gave nothing."""
+    if database.quantities or support / 4 * len(database) >= FEWEST_ROWS:
+        return f"try min_support {support / 4:.1g}"
+    return f"a min_support of {support / 4:.1g} would let rules rest on fewer than five rows"
 
 
 def _unmatched(terms: Terms, items: int, file: str) -> list[str]:

@@ -12,6 +12,7 @@ import numpy as np
 
 from fuzzylib.common.compiled import in_parallel, stop_flag
 from fuzzylib.common.progress import progress
+from fuzzylib.core.disclosure import shown_ranges
 from fuzzylib.core.terms import HISTORY, Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.baselines import quantile_peaks, uniform_peaks
@@ -46,8 +47,14 @@ def ga_published(data: Transactions, items: np.ndarray, settings: Evolution, thr
 
 
 def ga(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
-    """The default GA, whose terms are a partition that its peaks decide."""
+    """The default GA, whose terms are a partition that its peaks decide.
+
+    In a table, no peak lies beyond the fifth value from either end. One there would make a term for
+    a few outliers, and the range of the term beside it would give their value away.
+    """
     size, terms = settings.population, settings.n_terms
+    bounds = shown_ranges(data, items, public=False)
+    bounds = np.where(np.isnan(bounds), data.quantiles(items, [0, 1]), bounds)
     uniform, quantile = uniform_peaks(data, items, terms), quantile_peaks(data, items, terms)
 
     def found(index: int, rng: np.random.Generator) -> Start:
@@ -59,7 +66,8 @@ def ga(data: Transactions, items: np.ndarray, settings: Evolution, threads: int)
         bits = chance[:, :terms] < 0.8
         bits[:2] = True
         founders = np.hstack([bits, np.searchsorted(item.values, peaks)], dtype=float)
-        return item, Encoding(PEAKS, terms, 0.0, len(item.values) - 1.0, 1.0), founders
+        least, most = np.searchsorted(item.values, bounds[index]).astype(float).tolist()
+        return item, Encoding(PEAKS, terms, least, most, 1.0), founders
 
     return _search(data, items, settings, threads, found)
 

@@ -50,7 +50,7 @@ def terms_over_data(
     if terms.first_guess:
         caption += " Hairlines: the best of the GA's first generation."
     if not (public or private or data.quantities):
-        caption += " Each axis leaves out the four lowest and the four highest values, or more."
+        caption += " Each axis stops at the fifth value from either end, or sooner."
     yield Plot(f"terms-{setup.method}", caption, figure, shown or [{"item": None}], private)
 
 
