@@ -28,7 +28,7 @@ def main(
     data = Rows.of(settings).training(read["transactions"])
     summary = summarise(data, itemsets, rules, costs, simulation)
     overview = overview_of(
-        summary, itemsets, rules, given=settings, cleaning=chain.unmatched, items=len(data.items)
+        summary, itemsets, rules, given=settings, cleaning=chain.unmatched, data=data
     )
     return {
         "lattice": itemsets.lattice,

@@ -72,7 +72,7 @@ def payroll(tmp_path_factory):
 
 
 def test_a_run_leaves_identifiers_out_and_says_so(payroll):
-    assert "Left out as ids, names or free text: Name, staff_id." in payroll.output
+    assert "Left out as ids, contact details or free text: Name, staff_id." in payroll.output
     assert not {"Name", "staff_id"} & set(payroll.table("staff/ga/terms.csv").item)
 
 
@@ -106,6 +106,21 @@ def test_figures_on_the_page_stop_short_of_the_extremes(payroll):
 def test_no_edge_of_a_default_term_lies_halfway_to_an_extreme(payroll):
     peaks = payroll.table("staff/ga/terms.csv").query("item == 'salary'").peak.astype(float)
     assert len(peaks) > 1 and peaks.between(*np.sort(staff().salary)[[4, -5]]).all()
+
+
+@pytest.mark.parametrize("rows", [40, 1000])
+def test_nor_does_the_domain_of_hedge_terms_end_on_one(rows):
+    payouts = np.append(np.zeros(rows - 20), [*range(45_000, 45_019), TOP_SALARY])
+    terms = fz.learn(fz.read(pd.DataFrame({"payout": payouts}), layout="table"), "hedge")
+    assert set(fz.to_frame(terms).high) == {45_015}
+
+
+def test_a_survey_of_yes_and_no_is_about_people_too(tmp_path):
+    rows = ["yes,yes,no,no", *["no,no,yes,yes"] * 20, *["no,no,no,yes"] * 20]
+    project = Project.quick(tmp_path, "\n".join(["director,HIV,smokes,drinks", *rows]))
+    project.configure(min_support=None).run()
+    assert "HIV=Any" in set(project.table("shop/m/rules.csv").consequent)
+    assert "this page leaves out 2, as each" in held_by(project.results / "report.html")[0]
 
 
 def test_public_data_is_shown_whole(tmp_path):
@@ -145,7 +160,7 @@ def test_init_proposes_no_threshold_below_five_rows(tmp_path, rows):
         ("CustomerID", [n % 30 for n in range(100)]),
         ("Employee No", range(500, 600)),
         ("zip", [10_000 + n % 20 for n in range(100)]),
-        ("Owner", ["Ann Lee", "Bo Park"] * 50),
+        ("Owner", [f"Ann {letter}son" for letter in "ABCDEFGHIJ"] * 10),
         ("remark", [f"remark {n}" for n in range(100)]),
         ("ticket", [f"A{n}" if n % 5 == 0 else str(n) for n in range(100)]),
     ],
@@ -165,6 +180,10 @@ def test_an_identifier_is_left_out_unless_it_is_asked_for(name, cells):
         ("NO", [n % 50 for n in range(100)]),
         ("store_id", [n % 4 for n in range(100)]),
         ("age", range(100)),
+        ("casino", range(100, 200)),
+        ("bill", [1000 + 83 * n for n in range(100)]),
+        ("Reynolds number", [n**3 for n in range(100)]),
+        ("Customer", ["Small Business", "Home Office"] * 50),
         ("Name", ["Iris-setosa", "Iris-virginica"] * 50),
         ("country", [f"country {n % 20}" for n in range(100)]),
     ],

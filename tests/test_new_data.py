@@ -92,6 +92,33 @@ def test_stored_numbers_match_categories_by_value_unless_that_is_in_doubt():
             fz.predict(learned(values), {"kind": 7})
 
 
+def test_a_whole_number_that_pandas_wrote_with_a_point_is_its_category(tmp_path):
+    pd.DataFrame({"kind": [2, None], "other": 1}).to_csv(file := tmp_path / "new.csv", index=False)
+    assert list(fz.predict(learned([1, 2]), file).value) == ["B"]
+
+
+def test_a_lone_column_of_numbers_with_a_word(tmp_path):
+    (file := tmp_path / "new.csv").write_text("kind\n36 months\n60 months\n")
+    assert list(fz.predict(learned(["36 months", "60 months"]), file).value) == ["A", "B"]
+
+
+def test_another_unit_or_a_doubtful_decimal_mark_is_refused():
+    weights = learned(["1 kg", "9 kg"], nominal=[])
+    assert list(fz.predict(weights, [{"kind": "9 kg"}]).value) == ["B"]
+    with pytest.raises(fz.FuzzyRulesError, match="'kind' is in g, and not in kg"):
+        fz.predict(weights, {"kind": "900 g"})
+    with pytest.raises(fz.FuzzyRulesError, match=r"may mean 2\.9 or 2900"):
+        fz.predict(learned(["1.500", "3.000"], nominal=[], decimal=","), {"kind": "2.900"})
+
+
+def test_a_needed_column_may_come_from_a_lookup(tmp_path):
+    (file := tmp_path / "kinds.csv").write_text("code,kind\n1,x\n2,y\n")
+    likely = fz.predict(
+        learned(["x", "y"]), pd.DataFrame({"code": [2]}), lookup=file, context="kind"
+    )
+    assert list(likely.value) == ["B"]
+
+
 def test_a_mark_for_a_gap_is_one_in_new_data_too(tmp_path):
     findings = learned([1, 9], nominal=[], missing=[-200])
     findings.to_csv(file := tmp_path / "findings.csv", index=False)
@@ -103,6 +130,7 @@ def test_columns_that_no_finding_needs_are_not_read(species):
     new = pd.DataFrame([GENTOO | {"price": 1}, GENTOO | {"price": "ask"}])
     assert len(fz.predict(species, new)) == 2
     assert fz.predict(species, {"flipper_length_mm": None, "price": 1}).empty
+    assert fz.predict(species, {"flipper_length_mm": None}).empty
 
 
 def test_a_baskets_own_columns_are_read_as_they_were():
@@ -111,6 +139,7 @@ def test_a_baskets_own_columns_are_read_as_they_were():
     findings = fz.discover(fz.read(sales, context="country"), antecedent="country")
     new = pd.DataFrame({"transaction": [1, 2], "item": "jam", "country": ["France", "UK"]})
     assert list(fz.predict(findings, new).item) == ["wine", "tea"]
+    assert list(fz.predict(findings, {"country": "France"}).item) == ["wine"]
     records = [{"country": "UK", "tea": 1, "jam": 0}, {"country": "UK", "tea": 0, "jam": 2}]
     assert list(fz.predict(findings, records).transaction) == ["2"]
 

@@ -6,6 +6,7 @@ import shutil
 import signal
 import time
 
+import pandas as pd
 import psutil
 import pytest
 from helpers import Project
@@ -35,6 +36,29 @@ def f(values):
         sixth = json.load(file)
     third = importlib.import_module("by_" + "name").VALUE
     return [lab.knobs.VALUE, beside.VALUE, third, fourth, LATER, sixth]
+"""
+UNSEEN = """
+import functools, glob, multiprocessing, pathlib
+from concurrent.futures import ProcessPoolExecutor
+
+
+def in_a_new_python():
+    import spawned
+    return spawned.VALUE
+
+
+@functools.cache
+def total():
+    import numpy, pyarrow.parquet
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        parts = [pool.submit(in_a_new_python).result()]
+    parts += pyarrow.parquet.read_table("w.parquet")["x"].to_pylist()
+    parts += [pathlib.Path("override.txt").exists(), len(glob.glob("parts/*.csv"))]
+    return sum(parts) + int(numpy.memmap("w" + ".bin".strip())[0])
+
+
+def f(values):
+    return [total()]
 """
 POOL = """
 import os, signal, time
@@ -84,6 +108,27 @@ def test_an_edit_to_anything_that_a_plugin_read_reruns_it(tmp_path):
     assert project.stages("results/shop/m/terms.csv") == {"tables"}  # The rest is in the cache.
 
 
+def test_what_python_does_not_open_itself_counts_too(tmp_path):
+    project = project_with(tmp_path, {"own.py": UNSEEN, "spawned.py": "VALUE = 1"}, "own:f")
+    (tmp_path / "parts").mkdir()
+    pd.DataFrame({"x": [2]}).to_parquet(tmp_path / "w.parquet")
+    (tmp_path / "w.bin").write_bytes(bytes([5]))
+    edits = [
+        lambda: None,
+        lambda: (tmp_path / "spawned.py").write_text("VALUE = 1.5"),
+        lambda: pd.DataFrame({"x": [2.5]}).to_parquet(tmp_path / "w.parquet"),
+        lambda: (tmp_path / "override.txt").touch(),
+        lambda: (tmp_path / "parts/a.csv").touch(),
+        lambda: (tmp_path / "w.bin").write_bytes(bytes([6])),
+    ]
+    totals = []
+    for edit in edits:
+        edit()
+        project.run("results/shop/m/terms.csv")
+        totals.append(project.table("shop/m/terms.csv").peak[0])
+    assert totals == [8, 8.5, 9, 10, 11, 12]
+
+
 def test_trials_and_results_without_a_cache_do_not_go_stale(tmp_path):
     plugin = "def f(values):\n    import knobs\n    return knobs.PEAKS\n"
     files = {"own.py": plugin, "knobs.py": "PEAKS = [1]"}
@@ -119,7 +164,12 @@ def soon(is_true, seconds=PROMPTLY):
 
 @pytest.mark.parametrize(
     ("stop", "send"),
-    [(signal.SIGTERM, os.kill), (signal.SIGINT, os.killpg), (signal.SIGKILL, os.killpg)],
+    [
+        (signal.SIGTERM, os.kill),
+        (signal.SIGINT, os.killpg),
+        (signal.SIGKILL, os.killpg),
+        (signal.SIGKILL, os.kill),
+    ],
 )
 def test_a_signal_stops_a_plugins_workers_too(tmp_path, stop, send):
     run = project_with(tmp_path, {"pool.py": POOL}, "pool:f").start("run", process_group=0)

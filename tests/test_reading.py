@@ -81,7 +81,7 @@ def test_compressed_files(read, ending, pack):
 def test_typed_formats(tmp_path):
     frame = pd.read_csv(io.StringIO(CLEAN), dtype={"transaction": float, "item": "category"})
     frame.to_parquet(tmp_path / "data.parquet")
-    with pd.ExcelWriter(tmp_path / "data.xlsx") as book:
+    with pd.ExcelWriter(tmp_path / "data.xlsx", engine="openpyxl") as book:
         frame.to_excel(book, index=False, startrow=3, startcol=1)
         book.sheets["Sheet1"]["A1"] = "Sales"
         book.sheets["Sheet1"].merge_cells("B5:B6")
@@ -91,7 +91,7 @@ def test_typed_formats(tmp_path):
 
 def test_a_workbook_with_several_sheets_asks_which(tmp_path):
     frame = pd.read_csv(io.StringIO(CLEAN))
-    with pd.ExcelWriter(tmp_path / "data.xlsx") as book:
+    with pd.ExcelWriter(tmp_path / "data.xlsx", engine="openpyxl") as book:
         frame.head(1).to_excel(book, sheet_name="May", index=False)
         frame.to_excel(book, sheet_name="June", index=False)
     with pytest.raises(fz.FuzzyRulesError, match="set `sheet` to one of May, June"):

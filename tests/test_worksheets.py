@@ -54,7 +54,7 @@ def row(*cells, more=""):
     return f"<table:table-row {more}>{''.join(cells)}</table:table-row>"
 
 
-@pytest.mark.parametrize("stray", ["BZ1048576", "A1048576", "XFD5000"])
+@pytest.mark.parametrize("stray", ["BZ1048576", "F1048576", "XFD5000"])
 def test_a_stray_cell_is_named_before_the_sheet_is_laid_out(tmp_path, stray, monkeypatch):
     monkeypatch.setattr("fuzzylib.reading.workbooks.CalamineWorkbook", Unopenable)
     path = workbook(tmp_path / "a.xlsx", strays=[stray])
@@ -89,9 +89,9 @@ def test_a_large_sparse_matrix_has_no_stray_cell(tmp_path):
 
 def test_a_stray_cell_in_a_sheet_that_had_to_be_loaded(tmp_path):
     """As with .xls and .xlsb, which no library here writes."""
-    path = workbook(tmp_path / "a.xlsx", strays=["Z65536"])
+    path = workbook(tmp_path / "a.xlsx", strays=["BZ65536"])
     sheet = CalamineWorkbook.from_path(str(path)).get_sheet_by_index(0, load_merged_cells=False)
-    with pytest.raises(fz.FuzzyRulesError, match="the cell Z65536 lies far"):
+    with pytest.raises(fz.FuzzyRulesError, match="the cell BZ65536 lies far"):
         refuse_stray_in_loaded(sheet, "a.xls")
 
 

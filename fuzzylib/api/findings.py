@@ -1,5 +1,6 @@
 """Findings: making them, predicting with them, and measuring what they explain."""
 
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from fuzzylib.common.progress import log
 from fuzzylib.core.ids import Ids
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
-from fuzzylib.errors import FuzzyRulesError, NoValuesError
+from fuzzylib.errors import FuzzyRulesError, NoRowsError, NoValuesError
 from fuzzylib.findings import discover as discovery
 from fuzzylib.findings import predict as prediction
 from fuzzylib.findings.discover import Findings
@@ -77,8 +78,12 @@ def _new_data(known: Findings, new_data: Any, source: dict[str, Any]) -> Transac
         return None
     conditions = known.terms.select(np.unique(known.antecedents[known.antecedents >= 0]))
     try:
-        return read_for(conditions, known.gaps, *source_of(new_data, source))
+        return read_for(conditions, known.notation, *source_of(new_data, source))
     except NoValuesError:
+        return None
+    except NoRowsError:
+        if isinstance(new_data, str | PathLike):  # Its header may have been misread.
+            raise
         return None
 
 

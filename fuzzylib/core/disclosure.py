@@ -17,10 +17,10 @@ def is_thin(counts: np.ndarray) -> np.ndarray:
     return counts.round(6) < FEWEST_ROWS
 
 
-def thin_terms(terms: Terms, rows: int) -> np.ndarray:
-    """Of terms made from so many rows. An amount of some goods tells of no one, however rare."""
-    table = terms.table
-    return is_thin(table["support"] * rows) & (~table["bought"] | (table["shape"] == CATEGORY))
+def thin_terms(terms: Terms, data: Transactions) -> np.ndarray:
+    """Of terms made from this data. An amount of some goods tells of no one, however rare."""
+    is_personal = (terms.table["shape"] == CATEGORY) | data.may_be_people
+    return is_thin(terms.table["support"] * len(data)) & is_personal
 
 
 def shown_ranges(data: Transactions, items: np.ndarray, *, public: bool) -> np.ndarray:

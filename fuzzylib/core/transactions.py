@@ -11,6 +11,7 @@ from fuzzylib.common.compiled import kernel
 from fuzzylib.common.names import fold, positions
 from fuzzylib.common.notebook import SHOWN, html_table
 from fuzzylib.core.ids import Ids
+from fuzzylib.core.notation import Notation
 from fuzzylib.errors import FuzzyRulesError
 
 
@@ -28,8 +29,9 @@ class Transactions:
     quantities : whether values are amounts bought, above zero, rather than measurements.
     categories : for each nominal item, the names that its values index.
     cleaning : how many lines, cells or names were dropped or merged, by reason.
-    identifiers : the columns of a table that were left out as ids, names or free text.
-    gaps : the marks of a missing value that the source named, which hold for new data too.
+    identifiers : the columns of a table that were left out as ids, contact details or free text.
+    notation : how the values were written.
+    is_survey : whether the baskets were rows of yes and no, which may be people's answers.
     """
 
     ids: Ids
@@ -42,7 +44,8 @@ class Transactions:
     categories: dict[int, list[str]] = field(default_factory=dict)
     cleaning: dict[str, int] = field(default_factory=dict)
     identifiers: list[str] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)
+    notation: Notation = field(default_factory=Notation)
+    is_survey: bool = False
 
     @classmethod
     def from_entries(
@@ -82,6 +85,11 @@ class Transactions:
         columns = {"item": [self.labels[i] for i in items], "transactions": self.frequencies[items]}
         columns |= zip(("least", "median", "greatest"), spread.T, strict=True)
         return html_table(self, columns, total=len(self.items))
+
+    @property
+    def may_be_people(self) -> bool:
+        """Whether the rules of `core.disclosure` apply to all of the items."""
+        return self.is_survey or not self.quantities
 
     @cached_property
     def frequencies(self) -> np.ndarray:

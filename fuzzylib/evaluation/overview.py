@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from fuzzylib.core.database import FuzzyDatabase
-from fuzzylib.core.disclosure import FEWEST_ROWS
+from fuzzylib.core.disclosure import FEWEST_ROWS, thin_terms
 from fuzzylib.core.terms import Terms
+from fuzzylib.core.transactions import Transactions
 from fuzzylib.evaluation.results import Overview, Summary
 from fuzzylib.evaluation.worked_example import fp_tree, hedge_steps
 from fuzzylib.mining.itemsets import Itemsets, term_supports
@@ -26,10 +27,9 @@ def overview_of(
     *,
     given: Settings,
     cleaning: dict[str, int],
-    items: int,
+    data: Transactions,
 ) -> Overview:
-    """`given` are the settings before any threshold was tightened. `items` is how many the data
-    has, since terms from a file may know of more."""
+    """`given` are the settings before any threshold was tightened."""
     settings = itemsets.settings
     supports = [own[listed] for own, listed in zip(itemsets.supports, itemsets.listed, strict=True)]
     sample = rules[:: max(1, math.ceil(len(rules) / SCATTERED_RULES))].measures
@@ -42,9 +42,13 @@ def overview_of(
             ("rules", "support"): _curve(rules.measures["support"], settings.support),
             ("rules", "confidence"): _curve(rules.measures["confidence"], settings.confidence),
         },
-        notes=[*filter(None, [tightening(given, itemsets)]), *notes(itemsets, rules, items)],
+        notes=[
+            *filter(None, [tightening(given, itemsets)]),
+            *notes(itemsets, rules, len(data.items)),
+        ],
         cleaning=cleaning,
-        withheld=0 if settings.public else int(rules.are_thin(len(itemsets.database)).sum()),
+        withheld_rules=rules.are_thin(data) & (not settings.public),
+        withheld_terms=thin_terms(rules.terms, data) & (not settings.public),
         steps=hedge_steps(itemsets),
         tree=fp_tree(itemsets),
     )

@@ -64,7 +64,7 @@ class Overview:
     scatter : an even sample of all the rules' supports and confidences.
     curves : how many itemsets or rules reach each threshold, by (what, measure).
     notes : what the user should know, such as why there are no rules.
-    withheld : how many rules rest on too few rows to be in the report.
+    withheld_rules, withheld_terms : masks of those that rest on too few rows for the report.
     steps : for a small example, the method's intermediate tables by name.
     tree : for a small example, each FP-tree node as its path of (term, degree) and its count.
     """
@@ -75,7 +75,8 @@ class Overview:
     curves: dict[tuple[str, str], np.ndarray]
     notes: list[str]
     cleaning: dict[str, int]
-    withheld: int
+    withheld_rules: np.ndarray
+    withheld_terms: np.ndarray
     steps: dict[str, list[Row]] = field(default_factory=dict)
     tree: dict[tuple[tuple[int, float], ...], int] = field(default_factory=dict)
 

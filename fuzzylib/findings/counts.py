@@ -1,6 +1,7 @@
 """Whole counts of the ranges as they are printed, which a filter on the user's file repeats."""
 
 import math
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -70,7 +71,9 @@ class Filter:
         """Categories such as 1, 2 and 3 may be stored as numbers in new data."""
         category, items = self.conditions.names[condition], self.conditions.table["item"]
         if item in self.data.categories:
-            return positions(self.data.categories[item]).get(fold(category), np.nan)
+            # pandas writes 2 as 2.0 in a column that has a gap.
+            codes = positions(names := self.data.categories[item], list(map(_whole, names)))
+            return codes.get(fold(category), codes.get(fold(_whole(category)), np.nan))
         if not self.data.frequencies[item]:
             return np.nan
         siblings = {self.conditions.names[at] for at in np.flatnonzero(items == items[condition])}
@@ -102,6 +105,10 @@ class Filter:
             hits, chance = _hits(rows, matching, self.classes, shares)
             found.append(Counts(matches, hits, chance, len(matching), len(rows)))
         return found
+
+
+def _whole(category: str) -> str:
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", category)
 
 
 def _as_number(category: str) -> float:

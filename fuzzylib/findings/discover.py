@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from fuzzylib.core.database import described
+from fuzzylib.core.notation import Notation
 from fuzzylib.core.targets import size_classes
 from fuzzylib.core.terms import CATEGORY, Terms
 from fuzzylib.core.transactions import Transactions
@@ -27,11 +28,10 @@ class Findings(Rules):
     """Rules in reading order, whose terms are the conditions that they use.
 
     Their measures are `group`, `matches`, `hits`, `confidence`, `chance`, `lift`, `typical`,
-    `gain` and `p_value`, as in findings.csv. `gaps` are the marks of a missing value that their
-    data was read with.
+    `gain` and `p_value`, as in findings.csv. `notation` is that of their data.
     """
 
-    gaps: list[str] = field(default_factory=list)
+    notation: Notation = field(default_factory=Notation)
 
     def __repr__(self) -> str:
         return f"<Findings: {len(self):,}>"
@@ -104,5 +104,5 @@ def _counted(found: list[Finding], data: Transactions, offered: Terms, variance:
         "gain": np.array([finding.gain / variance for finding in found]),
         "p_value": np.maximum(np.exp([finding.log_p for finding in found]), 1e-300),
     }
-    findings = Findings(terms, rules.antecedents, rules.consequents, measures, data.gaps)
+    findings = Findings(terms, rules.antecedents, rules.consequents, measures, data.notation)
     return findings[np.argsort(measures["group"], kind="stable")]

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from fuzzylib.common.names import unguarded
+from fuzzylib.core.notation import Notation
 from fuzzylib.core.terms import CATEGORY, SHAPES, TERM, Terms
 from fuzzylib.errors import FuzzyRulesError, NoRowsError
 from fuzzylib.findings.discover import Findings
@@ -37,7 +38,7 @@ def definitions(findings: Findings) -> list[str]:
                 "if": [condition(term) for term in before[before >= 0]],
                 "then": condition(after),
             }
-            | ({"missing": findings.gaps} if findings.gaps else {}),
+            | {key: value for key, value in vars(findings.notation).items() if value},
             ensure_ascii=False,
         )
         for before, after in zip(findings.antecedents, findings.consequents, strict=True)
@@ -57,7 +58,7 @@ def read_findings(saved: Any) -> tuple[Findings, list[str]]:
         )
     column = sheet.find("definition", "findings")
     sides, names, records, places = [], [], list[np.ndarray](), dict[tuple[str, str], int]()
-    gaps: dict[str, None] = {}
+    notation: dict[str, Any] = {}
     for row, text in enumerate(as_text(sheet.columns[column]).to_pylist()):
         try:
             definition = json.loads(text)
@@ -67,7 +68,7 @@ def read_findings(saved: Any) -> tuple[Findings, list[str]]:
                 records.append(_record(item, given, definition["baskets"]))
                 names.append(str(given["term"]))
             sides.append(range(first, len(records)))
-            gaps |= dict.fromkeys(map(str, definition.get("missing", [])))
+            notation |= {key: definition[key] for key in vars(Notation()) if key in definition}
         except (ValueError, KeyError, TypeError):
             raise sheet.fault(row, column, "this is not a finding's definition") from None
     antecedents = np.full((len(sides), max(map(len, sides)) - 1), -1)
@@ -81,7 +82,7 @@ def read_findings(saved: Any) -> tuple[Findings, list[str]]:
     }
     consequents = np.array([side[-1] for side in sides], np.int64)
     sentences = as_text(sheet.columns[sheet.find("sentence", "findings")]).to_pylist()
-    findings = Findings(terms, antecedents, consequents, measures, list(gaps))
+    findings = Findings(terms, antecedents, consequents, measures, Notation(**notation))
     return findings, list(map(unguarded, sentences))
 
 

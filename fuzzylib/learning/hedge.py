@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fuzzylib.core.disclosure import shown_ranges
 from fuzzylib.core.terms import HEDGE, Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.shapes import from_corners, lone_terms
@@ -23,6 +24,9 @@ def domains(
         bounds[:, 0] = 0
     narrow = bounds[:, 0] == bounds[:, 1]
     bounds[narrow] = data.quantiles(items[narrow], [0, 1])
+    if not data.quantities:  # The edges of the terms would give a table's extremes away.
+        inner = np.clip(bounds, *shown_ranges(data, items, public=False).T[:, :, None])
+        bounds = np.where(inner[:, :1] < inner[:, 1:], inner, bounds)
     return bounds
 
 

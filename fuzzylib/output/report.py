@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from fuzzylib.core.disclosure import thin_terms
 from fuzzylib.evaluation.results import Comparison, Overview, Row
 from fuzzylib.findings.discover import Findings
 from fuzzylib.output import explanations, small_tables
@@ -51,7 +50,7 @@ class MethodResults:
 
     @property
     def rules_shown(self) -> int:
-        return self.overview.summary.numbers["rules"] - self.overview.withheld
+        return int((~self.overview.withheld_rules).sum())
 
 
 @dataclass(frozen=True)
@@ -82,9 +81,9 @@ def write_report(
     most_items = fair_share([len(s.histograms.frequencies) for s, _ in pairs], MOST_ITEMS)
 
     def packed(section: Section, method: MethodResults) -> str:
-        rules, rows = method.rules(), method.overview.summary.numbers["transactions"]
-        withheld = thin_terms(rules.terms, rows) & (not method.settings["public"])
-        rules = rules[~rules.are_thin(rows)] if method.overview.withheld else rules
+        rules, withheld = method.rules(), method.overview.withheld_terms
+        if method.rules_shown < len(rules):
+            rules = rules[~method.overview.withheld_rules]
         found = rules, method.findings, section.histograms, method.applying
         return pack(
             contents(*found, withheld=withheld, most_rules=most_rules, most_items=most_items)

@@ -105,7 +105,8 @@ def _is_identifier(column: Profile) -> bool:
         too_many = column.distinct > _MOST_CATEGORIES or column.distinct == rows > 2
         return too_many or texts_identify(column.name, column.coded)
     counts_rows = rows > 9 and len(column.numbers) == rows and (np.diff(column.numbers) == 1).all()
-    if counts_rows and not column.has_fractions and column.sheet.layout is None:
+    names_rows = column.is_named(ORDER) and column.distinct == rows
+    if not column.has_fractions and (names_rows or (counts_rows and column.sheet.layout is None)):
         return True
     return numbers_identify(column.sheet, column.at, column.parsed)
 

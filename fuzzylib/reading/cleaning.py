@@ -39,7 +39,7 @@ _WORDING = {
 
 def identifiers_sentence(names: list[str]) -> str:
     return (
-        f"Left out as ids, names or free text: {', '.join(names)}. "
+        f"Left out as ids, contact details or free text: {', '.join(names)}. "
         "To mine one, list it in `columns` or `nominal`."
     )
 

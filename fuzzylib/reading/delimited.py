@@ -117,7 +117,9 @@ def _without_spaces(
     """Spaces part columns if the rows are mostly numbers. Otherwise they are within names."""
     cells = [cell for row in rows[1:] for cell in row]
     widths = Counter(len(row) for row in rows if row)
-    if sum(map(looks_numeric, cells)) >= len(cells) / 2 > 0 and max(widths.values()) > 1:
+    numbers = sum(map(looks_numeric, cells))
+    has_units = len(rows[0]) == 1 and numbers == len(cells) / 2  # As `term` above `36 months`.
+    if numbers >= len(cells) / 2 > 0 and max(widths.values()) > 1 and not has_units:
         spaces = re.compile(r'(?m)("[^"\n]*")|^ +| +(?=\r?$)|( +)')
         text = Text(spaces.sub(lambda found: found[1] or "\t" * bool(found[2]), text.whole()))
     return text, origin, source.model_copy(update={"separator": "\t"})

@@ -20,8 +20,10 @@ _ORDER = (
     "|session|bon|beleg|rechnungs?|bestell(ung)?|facture|commande|factura|pedido|transaksi)"
 )
 ORDER = rf"{CODE}?{_ORDER}|.*{_ORDER}s?{CODE}"
-_SERIAL = rf"{ORDER}|.+{CODE}|(row)?index|row|no|nr|unnamed0|"
-"""These may also name a count, so the numbers must hardly repeat. `#` is the empty name."""
+_OF_ROWS = rf"{ORDER}|(row)?index|row|no|nr|unnamed0|"
+"""These may also name an amount, so the numbers must run on. `#` is the empty name."""
+_SERIAL = re.compile(rf"(?i:[\W_]{CODE})\W*$|[a-z](No|Nr|Num|Number|Code|Ref)$|(?i:nummer)$")
+"""For the name as it is written, so that `Employee No` is one and `casino` is not."""
 _POSTCODE = r".*(zip|zipcode|postcode|postalcode|plz)"
 _PERSON = (
     "name|(customer|client|contact|employee|owner|staff|patient|student|person|manager|doctor"
@@ -34,6 +36,7 @@ _FULL_NAME = r"^\p{Lu}[\pL'.-]*,?( \p{Lu}[\pL'.-]*)+"
 _MOST_GROUPS = 15
 """An id with no more values, each of ten rows on average, is that of a group such as a shop."""
 _ROWS_IN_A_GROUP = 10
+_MOST_KINDS = 5
 _FEWEST_TEXTS = 10
 """So few different texts may be categories, even if none repeats."""
 _NEARLY_ALL, _MOST = 0.9, 0.7
@@ -45,7 +48,9 @@ def is_named_as_id(name: str) -> bool:
 
 def are_people(name: str, texts: Coded) -> bool:
     """People's names, under a heading as bare as `Name` or `Customer`."""
-    if not re.fullmatch(_PERSON, bare(name)) or not len(texts.names):
+    # A few values, each in many rows, are kinds of people, such as Home Office.
+    are_kinds = len(texts.names) <= min(_MOST_KINDS, len(texts.codes) / _ROWS_IN_A_GROUP)
+    if are_kinds or not re.fullmatch(_PERSON, bare(name)):
         return False
     return matches(texts.names, _FULL_NAME).mean() > _MOST
 
@@ -61,10 +66,9 @@ def texts_identify(name: str, texts: Coded) -> bool:
 def numbers_identify(sheet: Sheet, column: int, parsed: Parsed) -> bool:
     """Whether a column of numbers holds ids, postcodes, or serial numbers such as 1042 and A17."""
     name, has_words = sheet.names[column], parsed.unreadable.any()
-    is_serial = re.fullmatch(_SERIAL, bare(name))
-    if not (has_words or is_serial or is_named_as_id(name) or re.fullmatch(_POSTCODE, bare(name))):
-        return False
-    if (parsed.values % 1 > 0).any():
+    is_serial, is_of_rows = _SERIAL.search(name), re.fullmatch(_OF_ROWS, bare(name))
+    is_named = is_named_as_id(name) or re.fullmatch(_POSTCODE, bare(name))
+    if not (has_words or is_serial or is_of_rows or is_named) or (parsed.values % 1 > 0).any():
         return False
     cells = encode(sheet.columns[column])
     distinct, rows = len(cells.names), len(sheet)
@@ -74,7 +78,11 @@ def numbers_identify(sheet: Sheet, column: int, parsed: Parsed) -> bool:
         words = cells.names.take(np.unique(cells.codes[parsed.unreadable]))
         if matches(words, r"^\pL.*\d").mean() > 1 / 2:
             return True
-    return bool(is_serial) and distinct > _NEARLY_ALL * rows
+    if distinct <= _NEARLY_ALL * rows or np.isnan(parsed.values).all():
+        return False
+    least, most = np.nanmin(parsed.values), np.nanmax(parsed.values)
+    runs_on, of_one_length = most - least < 2 * rows, len(f"{least:.0f}") == len(f"{most:.0f}")
+    return bool((is_serial or is_of_rows) and runs_on) or bool(is_serial and of_one_length)
 
 
 def _name_says_so(name: str, distinct: int, rows: int) -> bool:

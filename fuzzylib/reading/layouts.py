@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from fuzzylib.common.names import fold
 from fuzzylib.common.progress import log
+from fuzzylib.core.notation import Notation
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.baskets import basket_lines
@@ -47,7 +48,8 @@ def read(source: Source, given: Any = None) -> Transactions:
                 log.warning(cleaning_sentence(reason, count))
         if data.identifiers:
             log.warning("%s", identifiers_sentence(data.identifiers))
-        return replace(data, gaps=source.missing or [])
+        notation = Notation(source.missing or [], source.decimal, data.notation.units)
+        return replace(data, notation=notation)
     for key in source.stated(*sorted(Source.model_fields.keys() - {"simulate", "path", "layout"})):
         raise FuzzyRulesError(f"`{key}` has no meaning with `simulate`")
     return simulate(source.simulate)
@@ -83,6 +85,7 @@ def interpret(sheet: Sheet, source: Source) -> Transactions:
 
     origin, context = sheet.origin, read_context(sheet, key, source)
     lines = (matrix_lines if layout == "matrix" else basket_lines)(sheet, key, source)
+    is_survey = layout == "matrix" and bool((lines.quantity == 1).all())
     del sheet, key  # The cells of a large file are most of the memory.
     if len(lines.row) > LINES_AT_ONCE:
         pa.default_memory_pool().release_unused()
@@ -100,7 +103,8 @@ def interpret(sheet: Sheet, source: Source) -> Transactions:
         lines.cleaning["excluded_names_not_found"] += len(strangers)
     if source.presence_only:
         lines = replace(lines, quantity=np.ones(len(lines.row)))
-    return replace(lines, context=context).transactions(origin, keep_empty=layout != "baskets")
+    data = replace(lines, context=context).transactions(origin, keep_empty=layout != "baskets")
+    return replace(data, is_survey=is_survey)
 
 
 def plain_layout(sheet: Sheet, source: Source) -> str | None:

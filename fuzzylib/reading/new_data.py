@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from fuzzylib.common.names import fold
+from fuzzylib.core.notation import Notation
 from fuzzylib.core.terms import CATEGORY, Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
@@ -17,17 +18,24 @@ from fuzzylib.reading.sheet import Sheet, is_text
 from fuzzylib.settings.source import Source
 
 
-def read_for(conditions: Terms, gaps: list[str], source: Source, given: Any) -> Transactions:
-    """`gaps` marked missing values where the conditions come from. The source's own keys win."""
+def read_for(conditions: Terms, notation: Notation, source: Source, given: Any) -> Transactions:
+    """`notation` is that of the data that the conditions come from. The source's own keys win."""
     of_baskets = conditions.table["bought"].any()
     if not of_baskets and source.layout is None:
         source = source.model_copy(update={"layout": "table"})
-    if source.missing is None and (gaps or not of_baskets):
+    if source.missing is None and (notation.missing or not of_baskets):
         # With a list, even an empty one, a category called NA is not taken for a gap.
-        source = source.model_copy(update={"missing": gaps})
+        source = source.model_copy(update={"missing": notation.missing})
     sheet = replace(load_source(source, given), nominal=())
+    if notation.decimal == ",":  # Then 2.900 may be either, and the user is asked.
+        sheet = replace(sheet, favours_point=False)
     keys = (_basket_keys if of_baskets else _table_keys)(conditions, sheet, source)
-    return interpret(sheet, source.model_copy(update=keys))
+    data = interpret(sheet, source.model_copy(update=keys))
+    for item, unit in data.notation.units.items():
+        for name, usual in notation.units.items():
+            if fold(name) == fold(item) and unit != usual:
+                raise FuzzyRulesError(f"{sheet.origin}: '{item}' is in {unit}, and not in {usual}")
+    return data
 
 
 def no_needed_column(needed: list[str]) -> FuzzyRulesError:
@@ -58,7 +66,10 @@ def _basket_keys(conditions: Terms, sheet: Sheet, source: Source) -> dict[str, A
     context = [*source.context, *(name for name in nominal if _is_offered(name, sheet, source))]
     layout = plain_layout(sheet, source.model_copy(update={"context": context}))
     # Records of amounts beside a country would pass for a table's rows.
+    has_goods = not set(map(fold, sheet.names)) <= set(map(fold, context))
     is_matrix = context and not source.layout and layout in (None, "table")
+    if not has_goods:
+        return {"context": context, "layout": "table"}
     return {"context": context, "layout": "matrix" if is_matrix else source.layout}
 
 
@@ -69,6 +80,8 @@ def _item_names(terms: Terms) -> list[str]:
 def _is_offered(name: str, sheet: Sheet, source: Source) -> bool:
     if fold(name) in map(fold, [*source.ignore, *source.exclude]):
         return False
+    if fold(name) in map(fold, source.context):  # It may come from a lookup table.
+        return True
     if source.columns and source.layout == "table":
-        return fold(name) in map(fold, [*source.columns, *source.context])
+        return fold(name) in map(fold, source.columns)
     return sheet.has(name) or sheet.has(date_part(name)[1])

@@ -35,6 +35,7 @@ class Parsed(NamedTuple):
     unreadable: np.ndarray
     markers: Sequence[str] = ()
     """The words for a missing value that the column uses."""
+    unit: str = ""
 
 
 def looks_numeric(cell: str) -> bool:
@@ -70,7 +71,9 @@ def parse(sheet: Sheet, column: int, source: Source | None) -> Parsed:
     parsed = _parse_cells(sheet, column, cells, source.decimal if source else None, gaps)
     if stored is not None:
         values = np.where(np.isnan(stored), parsed.values, stored)
-        parsed = _finite(values, parsed.unreadable)._replace(markers=parsed.markers)
+        parsed = _finite(values, parsed.unreadable)._replace(
+            markers=parsed.markers, unit=parsed.unit
+        )
     for gap in gaps:
         with suppress(ValueError):  # A gap that is a number is one however it is spelled.
             parsed.values[parsed.values == float(gap.replace(",", "."))] = np.nan
@@ -95,7 +98,8 @@ def _parse_cells(
     codes, texts = distinct_cells(cells) if codes is None else (codes, cells)
     texts = pc.utf8_lower(pc.utf8_trim_whitespace(texts))
     missing = mask(pc.is_in(texts, pa.array([*MISSING, *gaps])))
-    markers, texts = texts.filter(missing).to_pylist(), _undecorated(texts, missing)
+    markers, unit = texts.filter(missing).to_pylist(), _shared_unit(texts.filter(~missing))
+    texts = _undecorated(texts, unit)
     readings = {mark: _read(texts, mark) for mark in _PATTERNS}
     readable = {mark: int((~np.isnan(values)).sum()) for mark, values in readings.items()}
     if decimal is None:
@@ -107,7 +111,7 @@ def _parse_cells(
             _refuse_if_ambiguous(sheet, column, codes, texts, readings, mark)
     values = readings[decimal or "."]
     parsed = _finite(values, np.isnan(values) & ~missing)
-    return Parsed(parsed.values[codes], parsed.unreadable[codes], markers)
+    return Parsed(parsed.values[codes], parsed.unreadable[codes], markers, unit.strip())
 
 
 def numbers(sheet: Sheet, column: int, parsed: Parsed, advice: str = "") -> np.ndarray:
@@ -130,12 +134,16 @@ def is_numeric(parsed: Parsed) -> bool:
     return bool((~np.isnan(parsed.values)).sum() >= parsed.unreadable.sum())
 
 
-def _undecorated(texts: pa.Array, missing: np.ndarray) -> pa.Array:
-    """Without currency signs, or a unit that every cell has, and with the minus in front."""
-    present = texts.filter(~missing)
-    unit = re.search(r"\d(\s\D{1,12})$", present[0].as_py()) if len(present) else None
-    if unit and pc.all(pc.ends_with(present, unit[1])).as_py():
-        texts = pc.replace_substring(texts, unit[1], "")
+def _shared_unit(texts: pa.Array) -> str:
+    """The unit that every cell ends in, with the space before it, or ""."""
+    unit = re.search(r"\d(\s\D{1,12})$", texts[0].as_py()) if len(texts) else None
+    return unit[1] if unit and pc.all(pc.ends_with(texts, unit[1])).as_py() else ""
+
+
+def _undecorated(texts: pa.Array, unit: str) -> pa.Array:
+    """Without currency signs or the unit, and with the minus in front."""
+    if unit:
+        texts = pc.replace_substring(texts, unit, "")
     texts = pc.replace_substring(
         pc.replace_substring_regex(texts, _DECORATION, r"\1"), "\u2212", "-"
     )

@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from fuzzylib.common.names import fold
 from fuzzylib.core.ids import Ids
+from fuzzylib.core.notation import Notation
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError, NoValuesError
 from fuzzylib.reading.cleaning import identifiers_sentence
@@ -76,6 +77,7 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
 
     items, identifiers = list[str](), list[str]()
     present, values, categories = [], [], {}
+    units = {sheet.names[column]: own.unit for column, own in numeric.items() if own.unit}
     for column in columns:
         name = sheet.names[column]
         if column in numeric:
@@ -98,6 +100,7 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
         values.append(own[present[-1]])
         sheet.cleaning["missing_values"] += len(own) - len(present[-1])
     sheet.cleaning["identifier_columns_ignored"] += len(identifiers)
+    identifiers = sorted([*identifiers, *(sheet.names[column] for column in contacts)], key=fold)
     if not any(map(len, present)):
         cause = f". {identifiers_sentence(identifiers)}" if identifiers else ""
         raise NoValuesError(f"{sheet.origin}: no column is left with a value to mine{cause}")
@@ -113,6 +116,7 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
         categories=categories,
         cleaning=dict(+sheet.cleaning),
         identifiers=identifiers,
+        notation=Notation(units=units),
     )
 
 

@@ -14,7 +14,7 @@ from fuzzylib.errors import FuzzyRulesError
 Cell = tuple[int, int]
 """A row and a column, counted from 0."""
 
-_HARMLESS_AREA = 1_000_000
+_HARMLESS_AREA = 3_000_000
 _MOST_SPREAD = 10
 """A larger sheet may span so many times the area of the rows and columns that hold a value."""
 
@@ -54,7 +54,7 @@ def refuse_stray_cell(filled: list[Cell], origin: str) -> None:
 def _stray(cell: Cell, origin: str) -> FuzzyRulesError:
     return FuzzyRulesError(
         f"{origin}: the cell {cell_name(cell)} lies far from the rest of the data. "
-        "Delete it, or move it beside them."
+        "Delete it, even if it holds only a space, or move it beside them."
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from fuzzylib.core.disclosure import is_thin, thin_terms
 from fuzzylib.core.rows import lengths_of, used_among
 from fuzzylib.core.terms import Terms
+from fuzzylib.core.transactions import Transactions
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,12 +56,12 @@ class Rules:
             self, terms=self.terms.select(used), antecedents=antecedents, consequents=consequents
         )
 
-    def are_thin(self, rows: int) -> np.ndarray:
-        """Which of the rules of so many rows may not be passed on; see `core.disclosure`."""
-        thin = np.append(thin_terms(self.terms, rows), False)  # The last stands for padding.
-        if self.terms.table["bought"].any():
-            return thin[self.consequents] | thin[self.antecedents].any(axis=1)
-        return is_thin(self.measures["count"])
+    def are_thin(self, data: Transactions) -> np.ndarray:
+        """Which of the rules of this data may not be passed on; see `core.disclosure`."""
+        if data.may_be_people:
+            return is_thin(self.measures["count"])
+        thin = np.append(thin_terms(self.terms, data), False)  # The last stands for padding.
+        return thin[self.consequents] | thin[self.antecedents].any(axis=1)
 
     def item_names(self) -> list[str]:
         """Of the items that the rules use."""

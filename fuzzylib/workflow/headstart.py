@@ -5,8 +5,11 @@ the two start side by side.
 """
 
 import gc
+import os
 import runpy
+import signal
 import sys
+import threading
 from pathlib import Path
 
 from fuzzylib.workflow.launcher import OUTDATED
@@ -19,7 +22,13 @@ def _is_new(config: Path) -> bool:
     return not mark.exists() or mark.stat().st_mtime < config.stat().st_mtime
 
 
+def _stop_with_the_launcher() -> None:
+    os.read(0, 1)  # The launcher writes nothing, so this returns only if it has been killed.
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
 if __name__ == "__main__":
+    threading.Thread(target=_stop_with_the_launcher, daemon=True).start()
     config = Path(sys.argv.pop(1))
     if _is_new(config):
         ForkServer.started_in(config.parent)

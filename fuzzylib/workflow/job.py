@@ -50,7 +50,7 @@ class Job:
         """The digests of the user's files that plug-ins read in the steps up to this one."""
         names = {name for record in self._step.records for name in reads.recorded(record)}
         own = reads.current(name for name in sorted(names) if not reads.is_installed(name))
-        return {name: digest for name, digest in own.items() if digest}
+        return {name: digest for name, digest in own.items() if digest and "*" not in name}
 
     def finish(self) -> None:
         if self._remembers:

@@ -60,7 +60,8 @@ def run_briefly(config: Path, options: list[str]) -> int:
     command, environment = _command(config, options, *starter)
     stopped_by: list[int] = []
     environment[BRIEF] = "1"
-    with Popen(command, env=environment, stdout=PIPE, stderr=STDOUT, errors="replace") as snakemake:
+    pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": STDOUT}
+    with Popen(command, env=environment, errors="replace", **pipes) as snakemake:
 
         def stop(number: int, _: object) -> None:
             stopped_by.append(number)
@@ -68,6 +69,7 @@ def run_briefly(config: Path, options: list[str]) -> int:
 
         on_stop(stop)
         faults, others = _follow(snakemake.stdout or ())
+        snakemake.wait()  # Before its input is closed, which would stop it.
     if stopped_by:
         print("Stopped. Run again to resume.", file=sys.stderr)
         return 128 + stopped_by[0]

@@ -6,13 +6,16 @@ key the files that differ from the record. The key is therefore the same on the 
 first, changes with any edit, and comes back when the edit is undone.
 """
 
+import glob
 import json
 import os
+import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.util import cache_from_source, source_from_cache
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 from fuzzylib.errors import FuzzyRulesError
@@ -23,11 +26,24 @@ Digests = dict[str, str | None]
 """By path, from the working folder if it lies in there. None stands for a file that is absent."""
 
 _NO_FILES = ("/proc/", "/sys/", "/dev/")
-_WRITTEN = "written"
+_READ, _WRITTEN, _NAMED = "read", "written", "named"
+_WRITING = os.O_WRONLY | os.O_CREAT
+"""A file that is opened for both reading and writing, but must exist already, counts as read."""
+_FILE_NAME = re.compile(r"[\w ./*-]{1,200}\.[A-Za-z]\w{0,7}")
+_SPAWNING = re.compile(r"\.popen_(spawn|forkserver|loky)")
+"""The modules with which multiprocessing and joblib start a new Python."""
 
 
 def current(names: Iterable[str]) -> Digests:
-    return {name: keys.digest(Path(name)) if Path(name).is_file() else None for name in names}
+    return {name: _digest(name) for name in names}
+
+
+def _digest(name: str) -> str | None:
+    """A pattern such as `weights/*.csv` stands for the names and contents of what it matches."""
+    if _stamp(Path(name)):
+        return keys.digest(Path(name))
+    matches = sorted(glob.glob(name, recursive=True)) if "*" in name else []  # noqa: PTH207
+    return keys.key([Path(match) for match in matches if _stamp(Path(match))]) if matches else None
 
 
 def recorded(record: Path) -> Digests:
@@ -68,6 +84,8 @@ class Watch:
     """From now on, notes each file that Python opens while a plug-in runs.
 
     The notes go to a file in `scratch`, so that those of a plug-in's forked workers arrive too.
+    Python does not see what a compiled library or another program opens. So a file that the user's
+    code names counts as well, and if that code starts a program, so does every module beside it.
     """
 
     def __init__(self, scratch: Path) -> None:
@@ -77,17 +95,25 @@ class Watch:
         sys.addaudithook(self._notice)
 
     def _notice(self, event: str, given: tuple[Any, ...]) -> None:
-        if not RUNNING:
+        if not RUNNING or not (folder := RUNNING[-1].folder):
             return
         if event == "open" and not isinstance(given[0], int):
-            self._note(os.fsdecode(given[0]), is_written=bool(given[2] & (os.O_WRONLY | os.O_RDWR)))
+            self._note(os.fsdecode(given[0]), _WRITTEN if given[2] & _WRITING else _READ)
+        elif event == "exec" and not is_installed(str(file := Path(given[0].co_filename))):
+            for name in _file_names(given[0]) if file.is_absolute() else ():
+                self._note(name, _NAMED)
+                self._note(str(file.parent / name), _NAMED)
+        elif event == "subprocess.Popen" or (event == "import" and _SPAWNING.search(given[0])):
+            if not is_installed(str(folder)):
+                self._note(str(folder / "*.py"), _NAMED)
+                self._note(str(folder / "*" / "*.py"), _NAMED)
         elif event == "import" and given[1]:  # A compiled module, which Python does not open.
-            self._note(given[1], is_written=False)
-        elif event == "import" and "." not in given[0] and RUNNING[-1].folder:
+            self._note(given[1], _READ)
+        elif event == "import" and "." not in given[0]:
             # The import may fail today, and find a module beside the plug-in tomorrow.
-            self._note(str(RUNNING[-1].folder / f"{given[0]}.py"), is_written=False)
+            self._note(str(folder / f"{given[0]}.py"), _READ)
 
-    def _note(self, name: str, *, is_written: bool) -> None:
+    def _note(self, name: str, use: str) -> None:
         if "__pycache__" in name:
             try:
                 name = source_from_cache(name)
@@ -95,8 +121,7 @@ class Watch:
                 return
         path = Path(os.path.normpath(Path(name).absolute()))
         if not str(path).startswith(_NO_FILES):
-            note = json.dumps([str(path), _WRITTEN if is_written else _stamp(path)])
-            os.write(self._handle, f"{note}\n".encode())
+            os.write(self._handle, f"{json.dumps([str(path), use, _stamp(path)])}\n".encode())
 
     def inherit(self, read: Digests) -> None:
         """The job uses a value that another made, and so rests on what that one read."""
@@ -105,16 +130,26 @@ class Watch:
     def digests(self) -> Digests:
         """Of the files read so far. One that was also written, such as a log, is no input."""
         notes = [json.loads(line) for line in self._notes.read_text().splitlines()]
-        written = {name for name, stamp in notes if stamp == _WRITTEN}
+        written = {name for name, use, _ in notes if use == _WRITTEN}
         names = []
-        for name, stamp in notes:
-            if name not in written:
-                path = Path(name)
-                if _stamp(path) != stamp:
-                    raise FuzzyRulesError(f"{path.name} changed during the run; run again")
-                is_near = path.is_relative_to(self._folder) and not is_installed(name)
-                names.append(str(path.relative_to(self._folder)) if is_near else name)
+        for name, use, stamp in notes:
+            path = Path(name)
+            if name in written or (use == _NAMED and _stamp(path) != stamp):
+                continue
+            if _stamp(path) != stamp:
+                raise FuzzyRulesError(f"{path.name} changed during the run; run again")
+            is_near = path.is_relative_to(self._folder) and not is_installed(name)
+            names.append(str(path.relative_to(self._folder)) if is_near else name)
         return self._inherited | current(names)
+
+
+def _file_names(code: CodeType) -> Iterator[str]:
+    """The texts in some code that look like the name of a file, or a pattern of such names."""
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _file_names(constant)
+        elif isinstance(constant, str) and _FILE_NAME.fullmatch(constant):
+            yield constant
 
 
 def _stamp(path: Path) -> list[int] | None:

@@ -34,7 +34,7 @@ def rule_graph(
     figure, axes = style.canvas(width, row * lines)
     draw_rules(axes, rules)
     caption = f"The leading rules of {setup.method}. Lines that meet at a box are joined by 'and'."
-    private = not setup.settings.public and bool(rules.are_thin(len(data)).any())
+    private = not setup.settings.public and bool(rules.are_thin(data).any())
     yield Plot(f"rule-graph-{setup.method}", caption, figure, table.rows, private)
 
 

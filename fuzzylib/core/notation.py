@@ -1,0 +1,16 @@
+"""How a file wrote its values. New data is read in the light of it."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Notation:
+    """Attributes
+    ----------
+    missing, decimal : the keys of those names, if they were set.
+    units : for each column whose numbers all had a unit, such as `5 kg`, that unit.
+    """
+
+    missing: list[str] = field(default_factory=list)
+    decimal: str | None = None
+    units: dict[str, str] = field(default_factory=dict)
