@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 export DENO_NO_UPDATE_CHECK := 1
 
-.PHONY: run test lint study benchmark lock
+.PHONY: run test quick lint study benchmark lock
 
 run: .venv/installed
 	$(BIN)/python -m fuzzylib run config.yaml
 
 test: .venv/installed
 	$(BIN)/python -m pytest --numprocesses 2
+
+quick: .venv/installed
+	$(BIN)/python -m pytest --numprocesses 2 --quick
 
 lint: .venv/installed
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[lint]"

@@ -2,6 +2,7 @@ import os
 import shutil
 from pathlib import Path
 
+import helpers
 import pytest
 from helpers import Project
 from hypothesis import HealthCheck, settings
@@ -15,8 +16,18 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    meaning = "skip the tests that run the workflow or read the real files"
+    parser.addoption("--quick", action="store_true", help=meaning)
+
+
+def pytest_configure(config):
+    helpers.QUICK = config.getoption("--quick")
+
+
 @pytest.fixture
 def real_data():
+    helpers.slow()
     if "FUZZYRULES_DATA" not in os.environ:
         pytest.skip("FUZZYRULES_DATA does not name the folder of real files")
     return Path(os.environ["FUZZYRULES_DATA"]).absolute()

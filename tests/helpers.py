@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 import yaml
 
 import fuzzylib as fz
@@ -24,6 +25,16 @@ RATINGS = {
     "Unimportant": (0, 0.6),
     "Very Unimportant": (0, 0.18),
 }
+
+
+QUICK = False
+"""Set by `pytest --quick`."""
+
+
+def slow():
+    """Whatever takes many seconds calls this first."""
+    if QUICK:
+        pytest.skip("too slow for --quick")
 
 
 def baskets(rows):
@@ -111,6 +122,7 @@ def checked(config):
 
 def snakemake(folder, *options, status=0, python=sys.executable):
     """What plain Snakemake prints."""
+    slow()
     command = [python, "-m", "snakemake", "--cores=2", *map(str, options)]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == status, done.stderr
@@ -151,6 +163,7 @@ class Project:
         return self
 
     def start(self, *arguments, under=(), **options):
+        slow()
         return subprocess.Popen(
             [*under, sys.executable, "-m", "fuzzylib", *arguments],
             cwd=self.folder,

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import DATA, ROOT, Project
+from helpers import DATA, ROOT, Project, slow
 
 import fuzzylib as fz
 from fuzzylib.settings.config import CompareSettings, Config, Dataset
@@ -54,6 +54,7 @@ def quotations(page):
 
 
 def test_the_tutorial_word_for_word(clone):
+    slow()
     page = ROOT / "docs" / "tutorial.md"
     said = subprocess.check_output(["bash", "-ec", "\n".join(blocks(page, "sh"))], text=True)
     assert all(text in said for text in [*quotations(page), "0    cat food"])

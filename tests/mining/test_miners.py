@@ -8,7 +8,17 @@ import numpy as np
 import oracles
 import pandas as pd
 import pytest
-from helpers import RATINGS, baskets, crisp, fuzzy, learned, random_table, rule_keys, supports_of
+from helpers import (
+    RATINGS,
+    ROOT,
+    baskets,
+    crisp,
+    fuzzy,
+    learned,
+    random_table,
+    rule_keys,
+    supports_of,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -165,7 +175,7 @@ fz.mine(database, 1 / 100, miner="{miner}", max_length={max_length}, threads=2)
 
     done = subprocess.run(
         [sys.executable, "-c", program],
-        cwd=__file__.rpartition("/")[0],
+        cwd=ROOT / "tests",
         preexec_fn=cap,
         capture_output=True,
         text=True,

@@ -10,7 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from helpers import Project
+from helpers import Project, slow
 
 from fuzzylib.workflow.housekeeping import claim
 from fuzzylib.workflow.processes import ForkServer
@@ -47,6 +47,7 @@ for step in steps(*prepared(300_000, 30), 0.001, 10_000):
 
 
 def test_the_library_stops_inside_every_long_kernel():
+    slow()
     with subprocess.Popen([sys.executable, "-c", LIBRARY], stdout=subprocess.PIPE) as python:
         try:
             for _ in range(6):
