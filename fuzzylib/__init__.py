@@ -1,10 +1,14 @@
 """Fuzzy association rules that people can read.
 
-data = fuzzylib.read("sales.csv", transaction="invoice", item="product", quantity="units")
-terms = fuzzylib.learn(data, min_support=0.01)
-database = fuzzylib.fuzzify(data, terms)
-itemsets = fuzzylib.mine(database, min_support=0.01)
-rules = fuzzylib.find_rules(itemsets, min_confidence=0.5)
+    import fuzzylib as fz
+
+    data = fz.read("sales.csv", transaction="invoice", item="product", quantity="units")
+    findings = fz.discover(data)  # The short list, which needs no thresholds.
+
+    database = fz.fuzzify(data, fz.learn(data, min_support=0.01))
+    rules = fz.find_rules(fz.mine(database, min_support=0.01), min_confidence=0.5)  # All of them.
+
+`score`, `predict`, `explained`, `evidence` and `to_mlxtend` take either list.
 """
 
 from importlib import import_module
@@ -21,12 +25,12 @@ if TYPE_CHECKING:
         plot_scores,
         plot_terms,
     )
-    from fuzzylib.api.findings import discover, explained, predict
-    from fuzzylib.api.frames import to_frame, to_mlxtend
-    from fuzzylib.api.reuse import evidence, score
+    from fuzzylib.api.findings import discover
+    from fuzzylib.api.frames import to_frame
     from fuzzylib.api.stages import find_rules, fuzzify, learn, mine, read
+    from fuzzylib.api.using import evidence, explained, predict, score, to_mlxtend
 
-_MODULES = ("stages", "findings", "reuse", "frames", "comparing", "drawing")
+_MODULES = ("stages", "findings", "using", "frames", "comparing", "drawing")
 """Those of `api`, in the order in which a name is looked for. The slowest to load come last."""
 
 __all__ = [

@@ -30,6 +30,7 @@ rule tables:
     """Write one method's terms, itemsets and rules."""
     input:
         script=script_file("tables.py"),
+        read=made_by("preprocess"),
         fuzzified=made_by("fuzzify"),
         mined=made_by("mine"),
         outdated=pipeline.outdated("tables"),

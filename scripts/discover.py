@@ -2,7 +2,7 @@
 
 from fuzzylib.findings.discover import discover
 from fuzzylib.output.files import write_table
-from fuzzylib.output.finding_tables import findings_table
+from fuzzylib.output.tables import rule_table
 from fuzzylib.settings.method import Discovery
 from fuzzylib.settings.recipe import Rows
 from fuzzylib.workflow.job import Entry, Job, Values
@@ -10,5 +10,5 @@ from fuzzylib.workflow.job import Entry, Job, Values
 
 def main(job: Job, read: Entry, fuzzified: Entry, rows: Rows, wanted: Discovery) -> Values:
     findings = discover(rows.training(read["transactions"]), fuzzified["database"].terms, wanted)
-    write_table(job.files / "findings", [findings_table(findings)], parquet=True)
+    write_table(job.files / "findings", [rule_table(findings)], parquet=True)
     return {"findings": findings}

@@ -10,6 +10,6 @@ def in_printed_range(values, text):
     numbers = [float(n.replace(",", "")) for n in re.findall(r"-?\d[\d,.]*(?:e[-+]\d+)?", text)]
     if not numbers:
         return np.full(len(values), "no value" not in text)
-    least = -np.inf if "or less" in text or "up to" in text else numbers[0]
+    least = -np.inf if "or less" in text else numbers[0]
     most = np.inf if "or more" in text else numbers[-1]
     return (least <= values) & (values <= most)

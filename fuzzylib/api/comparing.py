@@ -104,10 +104,37 @@ def compare(
     threads: int | None = None,
     **settings: Any,
 ) -> Compared:
-    """Judge methods on the same held-out splits of a data set, or of several by name.
+    """Judge methods on the same held-out splits of a data set, or of several.
 
-    `methods` are names of term methods, or a dict of your own names and their settings. Other
-    keywords are settings for all of them, such as `min_support`.
+    Parameters
+    ----------
+    data : Transactions, or dict of them by name
+        What `read` returns.
+    methods : list or dict
+        Names of term methods, or your own names with the settings of each.
+    repeats : int
+        How many times the rows are split.
+    holdout : float, default 0.3
+        The share of the rows that is held out.
+    folds : int, optional
+        In place of `holdout`: each repeat is a cross-validation with so many folds.
+    rules_compared : int
+        The most rules of each method that are measured on the held-out rows.
+    threads : int, optional
+        By default, all cores.
+    **settings
+        Settings for all the methods, such as `min_support`.
+
+    Returns
+    -------
+    Compared
+        With a `verdict`, and the DataFrames `summary`, `splits`, `ranks` and `tests`.
+
+    Examples
+    --------
+    >>> birds = fz.read("data/penguins.csv", layout="table")
+    >>> fz.compare(birds, ["ga", "quantile"], min_support=0.1).summary.method.tolist()
+    ['ga', 'quantile']
     """
     datasets = data if isinstance(data, Mapping) else {"data": data}
     if not isinstance(methods, Mapping):

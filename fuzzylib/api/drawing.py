@@ -8,6 +8,7 @@ import matplotlib
 import pandas as pd
 from matplotlib.axes import Axes
 
+from fuzzylib.api.arguments import RuleSet, terms_in
 from fuzzylib.api.checks import expect
 from fuzzylib.api.comparing import Compared
 from fuzzylib.core.terms import HISTORY, Terms
@@ -15,11 +16,34 @@ from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError, suggest
 from fuzzylib.output.figures import comparisons, structures, studies, style
 from fuzzylib.output.figures.terms import draw_courses, draw_item, item_named
-from fuzzylib.rules.saved import read_rules
+from fuzzylib.rules.predict import track_record
+from fuzzylib.rules.saved import open_rules
 
 
 def plot_terms(data: Transactions, terms: Terms, item: str, *, ax: Axes | None = None) -> Axes:
-    """An item's terms, over the histogram of its values in `data`."""
+    """Draw an item's terms over the histogram of its values.
+
+    Parameters
+    ----------
+    data : Transactions
+        The data of the histogram.
+    terms : Terms
+        What `learn` returns.
+    item : str
+        The name of a numeric item.
+    ax : Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> birds = fz.read("data/penguins.csv", layout="table")
+    >>> fz.plot_terms(birds, fz.learn(birds), "body_mass_g").get_title()
+    'body_mass_g'
+    """
     expect(data, Transactions, "read")
     expect(terms, Terms, "learn")
     number = item_named(data, item, "item")
@@ -33,7 +57,27 @@ def plot_terms(data: Transactions, terms: Terms, item: str, *, ax: Axes | None =
 
 
 def plot_convergence(terms: Terms, measure: str = "fitness", *, ax: Axes | None = None) -> Axes:
-    """Each generation's best chromosome: the mean over the items, and a band for their range."""
+    """Draw each generation's best chromosome: the mean over the items, and a band for their range.
+
+    Parameters
+    ----------
+    terms : Terms
+        Terms that a GA learned.
+    measure : {"fitness", "suitability", "large_terms"}
+        What to draw.
+    ax : Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> birds = fz.read("data/penguins.csv", layout="table")
+    >>> fz.plot_convergence(fz.learn(birds)).get_xlabel()
+    'Generation'
+    """
     expect(terms, Terms, "learn")
     if not terms.history:
         raise FuzzyRulesError("these terms were not learned by a GA, so they have no generations")
@@ -44,14 +88,36 @@ def plot_convergence(terms: Terms, measure: str = "fitness", *, ax: Axes | None 
 
 
 def plot_rules(
-    rules: pd.DataFrame, terms: Terms, count: int = 10, *, ax: Axes | None = None
+    rules: RuleSet, terms: Terms | None = None, count: int = 10, *, ax: Axes | None = None
 ) -> Axes:
-    """The first `count` of the rules, which were mined with `terms`, as a graph."""
-    expect(rules, pd.DataFrame, "find_rules")
-    expect(terms, Terms, "learn")
-    if not len(shown := rules.head(count)):
+    """Draw the first rules or findings as a graph.
+
+    Parameters
+    ----------
+    rules : DataFrame, path or list
+        Any rule set, as for `score`.
+    terms : Terms, optional
+        The terms that the rules were mined with, if they do not carry their own conditions.
+    count : int
+        How many are drawn.
+    ax : Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> birds = fz.read("data/penguins.csv", layout="table")
+    >>> len(fz.plot_rules(fz.discover(birds), count=3).patches)  # A box for each.
+    3
+    """
+    rules = rules.head(count) if isinstance(rules, pd.DataFrame) else rules
+    if not len(known := open_rules(rules).rules(terms_in(None, terms))[:count]):
         raise FuzzyRulesError("there are no rules to draw")
-    known = read_rules(shown, terms).with_measures(confidence=shown["confidence"].to_numpy())
+    if "confidence" not in known.measures:
+        known = known.with_measures(confidence=track_record(known)["confidence"])
     with _drawing(ax) as panel:
         structures.draw_rules(panel, known)
     return panel
@@ -64,7 +130,29 @@ def plot_scores(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """Each method's held-out mean and 95% interval, on the only data set or the one named."""
+    """Draw each method's held-out mean and its 95% interval.
+
+    Parameters
+    ----------
+    compared : Compared
+        What `compare` returns.
+    measure : str
+        A held-out measure, such as "explained" or "heldout_lift".
+    dataset : str, optional
+        Which data set, if there are several.
+    ax : Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> birds = fz.read("data/penguins.csv", layout="table")
+    >>> fz.plot_scores(fz.compare(birds, min_support=0.1)).get_xlabel()
+    'Explained'
+    """
     expect(compared, Compared, "compare")
     if dataset is not None or not (comparison := compared.only):
         _check("dataset", dataset, compared.comparisons)
@@ -77,7 +165,27 @@ def plot_scores(
 
 
 def plot_ranks(compared: Compared, measure: str = "explained", *, ax: Axes | None = None) -> Axes:
-    """The critical-difference diagram of a comparison on several data sets."""
+    """Draw the critical-difference diagram of a comparison on several data sets.
+
+    Parameters
+    ----------
+    compared : Compared
+        What `compare` returns.
+    measure : str
+        The held-out measure by which the methods are ranked.
+    ax : Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> made_up = {seed: fz.read(simulate={"transactions": 200, "seed": seed}) for seed in (0, 1)}
+    >>> fz.plot_ranks(fz.compare(made_up, repeats=1, min_support=0.1)).get_xlabel()
+    'Mean rank'
+    """
     expect(compared, Compared, "compare")
     if not compared.study.rankings:
         raise FuzzyRulesError("ranks need two methods with held-out splits on two data sets")

@@ -17,6 +17,7 @@ from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.learning import methods
 from fuzzylib.mining.itemsets import Itemsets
+from fuzzylib.output.data_frames import keys_of, with_every_basket
 from fuzzylib.reading import layouts
 from fuzzylib.reading.saved_terms import read_terms
 from fuzzylib.rules import sizing
@@ -27,12 +28,40 @@ from fuzzylib.settings.source import Source
 
 
 def read(data: Table | Iterable[Any] | None = None, **source: Any) -> Transactions:
-    """Read a file, a DataFrame or a list of baskets, or with `simulate={...}` make up some.
+    """Read and clean a data set, or make one up.
 
-    A basket is a list of items, or a dict of items and quantities. A single one will do.
-    Keywords are those of a data set in the config: `layout`, `transaction`, `item` and so on.
+    Parameters
+    ----------
+    data : path, DataFrame or list
+        A file, a table in memory, or baskets. A basket is a list of items, or a dict of items and
+        quantities, and a single one will do. Leave it out with `simulate`.
+    **source
+        The keys of a data set in a config; docs/config.md lists them all. The usual ones are:
+    layout : {"baskets", "lists", "matrix", "table"}, optional
+        What a row is. It may be left out where the file leaves no doubt.
+    transaction, item, quantity, label : str, optional
+        The columns of baskets, if they have other names.
+    columns, ignore, nominal : list of str, optional
+        The columns of a table to use, to leave out, and to take as categories.
+    simulate : dict, optional
+        The keys of a simulation, such as ``{"kind": "planted"}``.
+
+    Returns
+    -------
+    Transactions
+        Its `cleaning` counts what was dropped or merged.
+
+    Examples
+    --------
+    >>> fz.read("data/penguins.csv", layout="table")
+    <Transactions: 344 transactions, 7 items>
+    >>> fz.read([{"tea": 2, "jam": 1}, {"tea": 5}]).items
+    ['jam', 'tea']
     """
-    return layouts.read(*source_of(data, source))
+    transactions = layouts.read(*source_of(data, source))
+    if isinstance(data, pd.DataFrame) and keys_of(data).get("layout") == "baskets" and not source:
+        return with_every_basket(transactions, data)
+    return transactions
 
 
 def source_of(data: Any, keys: dict[str, Any]) -> tuple[Source, Any]:
@@ -41,6 +70,8 @@ def source_of(data: Any, keys: dict[str, Any]) -> tuple[Source, Any]:
         raise FuzzyRulesError("give either a file, a DataFrame, a list of baskets or `simulate`")
     if data is None or isinstance(data, str | PathLike):
         return Source.parse({"path": data, **keys}), None
+    if isinstance(data, pd.DataFrame) and "layout" not in keys:  # It may come from `to_frame`.
+        keys = keys_of(data) | keys
     return Source.parse(keys), data
 
 
@@ -51,9 +82,36 @@ def learn(
     threads: int | None = None,
     **settings: Any,
 ) -> Terms:
-    """Make each item's terms by a method or function, or load them from a file or DataFrame.
+    """Make each item's terms, such as Low, Middle and High.
 
-    The GAs take the `min_support` that mining will use, since they look for large terms.
+    Parameters
+    ----------
+    data : Transactions
+        What `read` returns.
+    terms : str, callable, path or DataFrame
+        A method such as "ga", "hedge" or "quantile", a function of your own, or saved terms.
+    threads : int, optional
+        By default, all cores.
+    **settings
+        The config's settings for terms and for the GA; docs/config.md lists them all. One that the
+        method has no use for is an error. The usual ones are:
+    n_terms : int, default 3
+        The number of terms for each item. A GA may use fewer.
+    min_support : float or str, default 0.01
+        The support that you will mine at, since a GA looks for terms that reach it.
+    seed : int, default 0
+        For a GA's random numbers.
+
+    Returns
+    -------
+    Terms
+
+    Examples
+    --------
+    >>> birds = fz.read("data/penguins.csv", layout="table")
+    >>> terms = fz.to_frame(fz.learn(birds, "quantile", n_terms=2))
+    >>> terms.query("item == 'body_mass_g'").peak.tolist()
+    [3550.0, 4750.0]
     """
     expect(data, Transactions, "read")
     allowed = [*LEARNING, "min_support"]
@@ -68,10 +126,29 @@ def learn(
 
 
 def fuzzify(data: Transactions, terms: Terms) -> FuzzyDatabase:
-    """Each transaction's degrees in the terms, which may have been learned from other data."""
+    """Give each transaction its degree in each term.
+
+    Parameters
+    ----------
+    data : Transactions
+        What `read` returns.
+    terms : Terms
+        What `learn` returns, for this data or for other data with the same items.
+
+    Returns
+    -------
+    FuzzyDatabase
+
+    Examples
+    --------
+    >>> shop = fz.read([{"tea": 1}, {"tea": 2}, {"tea": 3}])
+    >>> database = fz.fuzzify(shop, fz.learn(shop, "fixed", peaks=[1, 3]))
+    >>> database.column(0).tolist()  # The degrees of tea=Low.
+    [1.0, 0.5, 0.0]
+    """
     expect(data, Transactions, "read")
     expect(terms, Terms, "learn")
-    return chain_of(Settings(), 1, data=data, terms=terms).fuzzify()
+    return replace(chain_of(Settings(), 1, data=data, terms=terms).fuzzify(), transactions=data)
 
 
 def mine(
@@ -84,13 +161,36 @@ def mine(
     threads: int | None = None,
     **settings: Any,
 ) -> Itemsets:
-    """Find the frequent itemsets, weighted if there is a table of `importance` ratings.
+    """Find the frequent itemsets.
 
-    Without a `min_support` it is 0.01, or in a small table the share of five rows. If that would
-    give over 100,000 rules, the length and then the support are tightened, and a warning says how.
+    Parameters
+    ----------
+    database : FuzzyDatabase
+        What `fuzzify` returns.
+    min_support : float or str, optional
+        A fraction, a percentage or words such as "Less Low". By default it is 0.01, or in a small
+        table the share of five rows. If that would give over 100,000 rules, the length and then the
+        support are tightened, and a warning says how.
+    importance : path or DataFrame, optional
+        Ratings of the items, by which supports are then weighted.
+    antecedent, consequent : str or list of str, optional
+        The items or terms that are allowed on each side of a rule. They narrow the search.
+    threads : int, optional
+        By default, all cores.
+    **settings
+        `miner` ("apriori" or "fpgrowth"), `max_length`, `t_norm` ("minimum" or "product"),
+        `max_itemsets` and `algebras`, as in a config.
 
-    `antecedent` and `consequent` name the items allowed on each side of a rule, and narrow the
-    search. Other keywords: `miner`, `max_length`, `t_norm`, `max_itemsets` and `algebras`.
+    Returns
+    -------
+    Itemsets
+
+    Examples
+    --------
+    >>> shop = fz.read([["tea", "jam"], ["tea", "jam"], ["ham"]])
+    >>> itemsets = fz.mine(fz.fuzzify(shop, fz.learn(shop)), min_support=0.5)
+    >>> fz.to_frame(itemsets).itemset.tolist()
+    ['jam=Any', 'tea=Any', 'jam=Any & tea=Any']
     """
     targets = {"antecedent": antecedent, "consequent": consequent}
     expect(database, FuzzyDatabase, "fuzzify")
@@ -112,10 +212,35 @@ def find_rules(
     threads: int | None = None,
     **selection: Any,
 ) -> pd.DataFrame:
-    """The rules, best first, with the columns of rules.parquet.
+    """Make the rules of some itemsets, and choose among them.
 
-    Keywords are those of the config's `rules` block, such as `top_k`, `rank_by` and `min_lift`.
-    `rank_by` may be a function of your own, which is given the `options`.
+    Parameters
+    ----------
+    itemsets : Itemsets
+        What `mine` returns.
+    min_confidence : float or str
+        A fraction, a percentage or words such as "More High".
+    max_rules : int, optional
+        A longer list is refused. By default that is 5,000,000.
+    options : dict, optional
+        Values for a `rank_by` function of your own.
+    threads : int, optional
+        By default, all cores.
+    **selection
+        The keys of the config's `rules` block: `rank_by`, `top_k`, `min_lift`, `max_p`,
+        `drop_redundant`, `significance`, `antecedent` and `consequent`.
+
+    Returns
+    -------
+    DataFrame
+        The rules, best first, with the columns of rules.parquet.
+
+    Examples
+    --------
+    >>> shop = fz.read([["tea", "jam"], ["tea", "jam"], ["tea"], ["ham"]])
+    >>> itemsets = fz.mine(fz.fuzzify(shop, fz.learn(shop)), min_support=0.5)
+    >>> fz.find_rules(itemsets, min_confidence=0.9).sentence.tolist()
+    ['If jam is bought, then tea is bought.']
     """
     expect(itemsets, Itemsets, "mine")
     if selection.get("evidence"):

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
-from fuzzylib.common.names import fold, positions
+from fuzzylib.core.categories import category_codes
+from fuzzylib.core.degrees import ONE, bisect, whole_degree
 from fuzzylib.core.ids import Ids
-from fuzzylib.core.membership import ONE, bisect, degree_of
+from fuzzylib.core.membership import BLANK, CATEGORY, corners, is_inverted, membership
 from fuzzylib.core.ranges import printed_ranges
-from fuzzylib.core.terms import CATEGORY, Terms
+from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
 
@@ -20,7 +21,8 @@ class FuzzyDatabase:
     """Term t has `degrees[starts[t]:starts[t + 1]]`, all above 0, in the same slice of `rows`.
 
     `counts` holds each term's sum of degrees, and `partial` how many of them are below ONE.
-    Terms that are not kept have no entries. `quantities` and `identifiers` are the data's.
+    Terms that are not kept have no entries. The library also keeps the `transactions` here, for
+    rules with conditions of their own.
     """
 
     terms: Terms
@@ -31,7 +33,7 @@ class FuzzyDatabase:
     counts: np.ndarray
     partial: np.ndarray
     quantities: bool
-    identifiers: list[str]
+    transactions: Transactions | None = None
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -76,47 +78,86 @@ class FuzzyDatabase:
 
 def fuzzify(data: Transactions, terms: Terms) -> FuzzyDatabase:
     """The degrees of `terms` in `data`, which need not be the data they were learned from."""
-    table = _aligned(data, terms)
-    terms = described(data, terms)
-    table["item"][~table["kept"]] = -1
+    table = aligned(data, terms)
+    inverted = np.flatnonzero(is_inverted(table) & table["kept"])
+    complements = [_complement(data, table[term : term + 1]) for term in inverted]
+    table["item"][is_inverted(table) | ~table["kept"]] = -1
     counts, partial, sizes = _totals(table, data.starts, data.values)
-    starts = np.concatenate([[0], np.cumsum(sizes)])
-    rows, degrees = _entries(table, data.starts, data.values, data.rows, starts[-1])
-    entries = starts, rows, degrees, counts, partial
-    return FuzzyDatabase(terms, data.ids, *entries, data.quantities, data.identifiers)
+    rows, degrees = _entries(table, data.starts, data.values, data.rows, sizes.sum())
+    if complements:  # They are spliced in where the kernels left their terms empty.
+        places = np.repeat(np.cumsum(sizes)[inverted], [len(held) for held, _ in complements])
+        more_rows, more_degrees = map(np.concatenate, zip(*complements, strict=True))
+        rows, degrees = np.insert(rows, places, more_rows), np.insert(degrees, places, more_degrees)
+        for term, (_, added) in zip(inverted, complements, strict=True):
+            counts[term], partial[term], sizes[term] = added.sum(), (added < ONE).sum(), len(added)
+    entries = np.concatenate([[0], np.cumsum(sizes)]), rows, degrees
+    return FuzzyDatabase(
+        described(data, terms), data.ids, *entries, counts, partial, data.quantities
+    )
 
 
 def described(data: Transactions, terms: Terms) -> Terms:
     """The terms with what sentences say of them, which depends on the values in the data."""
-    ranges = printed_ranges(_aligned(data, terms), data.starts, data.values, data.quantities)
+    ranges = printed_ranges(aligned(data, terms), data.starts, data.values, data.quantities)
     table = terms.table.copy()
     table["least"], table["most"] = ranges.T
     table["bought"] = data.quantities
-    return replace(terms, table=table)
+    return replace(terms, table=table, notation=data.notation)
 
 
 def supports(data: Transactions, terms: Terms) -> np.ndarray:
     """The support of every term, kept or not."""
-    return _totals(_aligned(data, terms), data.starts, data.values)[0] / (len(data) * ONE)
+    table = aligned(data, terms)
+    inverted = np.flatnonzero(is_inverted(table))
+    complements = [_complement(data, table[term : term + 1])[1].sum() for term in inverted]
+    table["item"][inverted] = -1
+    counts = _totals(table, data.starts, data.values)[0]
+    counts[inverted] = complements
+    return counts / (len(data) * ONE)
 
 
-def _aligned(data: Transactions, terms: Terms) -> np.ndarray:
-    """The terms with `data`'s item numbers, or -1, and each category as a spike at its value."""
+def scope(data: Transactions, term: np.void, item: int) -> np.ndarray:
+    """The rows in which a negated or blank term can hold. `item` is the data's number, or -1.
+
+    Goods that are absent were not bought, so "not High" holds of them. A measurement or a category
+    that is missing might be anything, so only "blank" holds there.
+    """
+    present = np.zeros(len(data), bool)
+    present[data.rows_of(item)] = True  # There are no rows for -1.
+    is_of_goods = data.quantities and term["shape"] != CATEGORY and item not in data.categories
+    if term["shape"] != BLANK:
+        return present | is_of_goods
+    if term["negated"]:
+        return present
+    return ~present & (item >= 0 or is_of_goods)  # Nothing is known of a column that is not there.
+
+
+def _complement(data: Transactions, record: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and degrees of one aligned term that is negated or blank."""
+    degrees = scope(data, record[0], record["item"][0]) * np.uint32(ONE)
+    if record["shape"][0] != BLANK:
+        size = _totals(record, data.starts, data.values)[2, 0]
+        rows, before_negation = _entries(record, data.starts, data.values, data.rows, size)
+        degrees[rows] -= before_negation
+    rows = np.flatnonzero(degrees).astype(np.uint32)
+    return rows, degrees[rows]
+
+
+def aligned(data: Transactions, terms: Terms) -> np.ndarray:
+    """The terms with `data`'s item numbers, or -1, and each category as a spike at its code."""
     table = terms.table.copy()
     table["item"] = data.places_of(terms.items, terms.labels)[table["item"]]
-    nominal = np.isin(table["item"], list(data.categories))
-    clash = np.flatnonzero((nominal != (table["shape"] == CATEGORY)) & (table["item"] >= 0))
-    if len(clash):
+    has_values = np.append(data.frequencies, 0)[table["item"]] > 0
+    is_category, nominal = table["shape"] == CATEGORY, np.isin(table["item"], list(data.categories))
+    for term in np.flatnonzero(nominal & ~is_category & (table["shape"] != BLANK) & has_values):
+        label = terms.label_of(int(term))
         raise FuzzyRulesError(
-            f"'{terms.label_of(clash[0])}' has categories in only one of the data and the terms; "
+            f"'{label}' holds text where numbers are expected; "
             "set `nominal` as it was when the terms were made"
         )
-    codes = {item: positions(names) for item, names in data.categories.items()}
-    spikes = [
-        codes[table["item"][t]].get(fold(terms.names[t]), -1) for t in np.flatnonzero(nominal)
-    ]
-    for corner in ("left", "peak", "right"):
-        table[corner][nominal] = spikes
+    codes = category_codes(data, terms, np.flatnonzero(is_category), table["item"])
+    for corner in ("left", "peak", "peak_end", "right"):
+        table[corner][is_category] = codes
     return table
 
 
@@ -155,8 +196,10 @@ def _reach(term: np.void, starts: np.ndarray, values: np.ndarray) -> tuple[int, 
     if term["item"] < 0:
         return 0, 0
     first, stop = starts[term["item"]], starts[term["item"] + 1]
-    above_right = np.nextafter(term["right"], np.inf)
-    return bisect(values, term["left"], first, stop), bisect(values, above_right, first, stop)
+    left, _, _, right = corners(term)
+    return bisect(values, left, first, stop), bisect(
+        values, np.nextafter(right, np.inf), first, stop
+    )
 
 
 @kernel
@@ -167,7 +210,7 @@ def _totals(table: np.ndarray, starts: np.ndarray, values: np.ndarray) -> np.nda
         count = partial = size = 0
         entry, stop = _reach(term, starts, values)
         while entry < stop:
-            degree, equal = degree_of(term, values[entry]), 1
+            degree, equal = whole_degree(membership(term, values[entry])), 1
             if entry + 8 < stop and values[entry + 8] == values[entry]:  # Leap over a long tie.
                 equal = bisect(values, np.nextafter(values[entry], np.inf), entry, stop) - entry
             count += equal * degree
@@ -188,7 +231,7 @@ def _entries(
     for term in table:
         first, stop = _reach(term, starts, values)
         for entry in range(first, stop):
-            degree = degree_of(term, values[entry])
+            degree = whole_degree(membership(term, values[entry]))
             if degree > 0:
                 term_rows[at], degrees[at] = rows[entry], degree
                 at += 1

@@ -6,7 +6,8 @@ statistical disclosure control.
 
 import numpy as np
 
-from fuzzylib.core.terms import CATEGORY, Terms
+from fuzzylib.core.membership import CATEGORY
+from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
 
 FEWEST_ROWS = 5

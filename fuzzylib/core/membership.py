@@ -1,47 +1,232 @@
-"""The degree of one value in one term, as a whole number."""
+r"""The shapes of terms: their record, degree, outline and saved form. A new shape is added here.
+
+Every numeric term is a trapezoid with four corners, a <= b <= c <= d:
+
+    1        b _______ c
+              /       \
+    0  ______/         \______
+            a           d
+
+A triangle has b = c. A shoulder has both corners of one side at infinity. A bin has upright edges,
+a = b and c = d, and leaves out d itself. A hedge term is a bin in which the degree is the value,
+scaled from `low` to `high`. Other code sees a shape only through `corners`, `fit` and `membership`.
+
+Two shapes are not numeric. A category holds where its item has the term's name, and a blank holds
+where its item has no value. Any term may be `negated`, and then has one minus its degree.
+"""
+
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
-from fuzzylib.common.compiled import kernel_step
-from fuzzylib.core.terms import BIN, HEDGE
+from fuzzylib.common.compiled import kernel, kernel_step
+from fuzzylib.core.degrees import NOISE, ONE, bisect, whole_degree  # noqa: F401
 
-ONE = 18_018_000
-"""Degrees are whole numbers out of ONE, so sums are exact in any order and on any thread.
+TRAPEZOID, BIN, HEDGE, CATEGORY, BLANK = range(5)
+SHAPES = {
+    "triangle": TRAPEZOID,
+    "trapezoid": TRAPEZOID,
+    "bin": BIN,
+    "hedge": HEDGE,
+    "category": CATEGORY,
+    "blank": BLANK,
+}
+"""The names that files use. A trapezoid without a flat top is saved as a triangle."""
 
-ONE is a multiple of 1,000 and of every number up to 16, which makes most everyday degrees exact.
-The others are rounded up, by less than 6e-8, so a support on its threshold is never lost."""
-NOISE = 1e-6
-"""A product that is this little above a whole number is that number, with floating-point noise."""
+TERM = np.dtype(
+    [
+        ("item", np.int64),
+        ("shape", np.int64),
+        ("left", float),  # The left foot, or -inf for a shoulder.
+        ("peak", float),  # Where the top begins. Of a bin it is a typical value.
+        ("right", float),  # The right foot, or inf for a shoulder.
+        ("peak_end", float),  # Where the top ends. Of a triangle it is the peak.
+        ("low", float),  # The item's domain, from `low` to `high`.
+        ("high", float),
+        ("support", float),  # On the data that the term was made from.
+        ("kept", bool),  # Whether it is mined.
+        ("negated", bool),
+        ("bought", bool),  # Whether the item's values are amounts in a basket.
+        ("least", float),  # The printed range, from `least` to `most`; see `ranges`.
+        ("most", float),
+    ],
+    align=True,
+)
+OUTLINE_POINTS = 6
+_WHEN_ABSENT = {"left": -np.inf, "right": np.inf, "least": -np.inf, "most": np.inf}
+"""JSON has no infinities, so a saved condition leaves them out."""
+
+
+def records(items: Any, shape: Any, **fields: Any) -> np.ndarray:
+    """Kept terms of these items. Numbers that are not given are NaN, and `peak_end` is the peak."""
+    table = np.zeros(len(items), TERM)
+    table[["left", "peak", "right", "peak_end", "low", "high"]] = np.nan
+    table["item"], table["shape"], table["kept"] = items, shape, True
+    for name, values in fields.items():
+        table[name] = values
+    table["peak_end"] = np.where(np.isnan(table["peak_end"]), table["peak"], table["peak_end"])
+    return table
+
+
+def from_points(items: Any, points: np.ndarray, shape: int = TRAPEZOID) -> np.ndarray:
+    """Records from a row for each term, of (left, peak, right) or of the four corners."""
+    left, top_start, top_end, right = points.T[[0, 1, -2, -1]]
+    # A shoulder has one corner on its top, and that is its peak.
+    peak = np.where(left == -np.inf, np.where(np.isfinite(top_end), top_end, top_start), top_start)
+    peak_end = np.where(right == np.inf, peak, top_end)
+    return records(items, shape, left=left, peak=peak, peak_end=peak_end, right=right)
+
+
+def points_of(term: np.void) -> list[float] | None:
+    """The reverse of `from_points`, or None for a term that is not numeric."""
+    if not is_numeric(term):
+        return None
+    top = [term["peak"], term["peak_end"]] if has_flat_top(term) else [term["peak"]]
+    return [term["left"], *top, term["right"]]
+
+
+def is_numeric(table: Any) -> Any:
+    return (table["shape"] != CATEGORY) & (table["shape"] != BLANK)
+
+
+def has_flat_top(table: Any) -> Any:
+    return table["peak_end"] > table["peak"]
+
+
+def is_triangle(table: Any) -> Any:
+    return (table["shape"] == TRAPEZOID) & ~has_flat_top(table) & ~table["negated"]
+
+
+def is_any(table: Any) -> Any:
+    """Which terms take in every value of their item, and so say only whether it is there."""
+    return (table["left"] == -np.inf) & (table["right"] == np.inf) & (table["shape"] != HEDGE)
+
+
+def is_inverted(table: Any) -> Any:
+    """Which terms hold outside a run of their item's values, and not inside one."""
+    return table["negated"] | (table["shape"] == BLANK)
+
+
+def is_in_order(table: np.ndarray) -> np.ndarray:
+    """Which terms have a finite top between their feet, or need none."""
+    rising = (table["left"] <= table["peak"]) & (table["peak"] <= table["peak_end"])
+    rising &= table["peak_end"] <= table["right"]
+    return ~is_numeric(table) | (rising & np.isfinite(table["peak"] + table["peak_end"]))
+
+
+def opened(table: np.ndarray, *, upwards: bool) -> np.ndarray:
+    """The terms joined with all that lies above them, or else with all below."""
+    table = table.copy()
+    if upwards:
+        table["right"], table["peak_end"] = np.inf, table["peak"]
+    else:
+        table["left"], table["peak"] = -np.inf, table["peak_end"]
+    return table
+
+
+@kernel_step
+def corners(term: np.void) -> tuple[float, float, float, float]:
+    """a, b, c and d. A category is a spike, once its record has its code for every corner."""
+    left, right = term["left"], term["right"]
+    if is_half_open(term):
+        return left, left, right, right
+    top_start = left if left == -np.inf else term["peak"]
+    top_end = right if right == np.inf else term["peak_end"]
+    return left, top_start, top_end, right
+
+
+@kernel_step
+def is_half_open(term: np.void) -> bool:
+    """Whether the term is an interval that leaves out its right end."""
+    return term["shape"] == BIN or term["shape"] == HEDGE
+
+
+@kernel_step
+def fit(term: np.void, value: float) -> float:
+    """The height of the term's trapezoid at a value, from 0 to 1."""
+    a, b, c, d = corners(term)
+    if value < b:
+        return (value - a) / (b - a) if value > a else 0.0
+    if value > c:
+        return (d - value) / (d - c) if value < d else 0.0
+    return 0.0 if value == d and is_half_open(term) else 1.0
 
 
 @kernel_step
 def membership(term: np.void, value: float) -> float:
-    """The degree, from 0 to 1, of a value in a `TERM` record."""
-    left, peak, right = term["left"], term["peak"], term["right"]
-    if term["shape"] == BIN or term["shape"] == HEDGE:
-        if not left <= value < right:
-            return 0.0
-        if term["shape"] == BIN:
-            return 1.0
-        return min(max((value - term["low"]) / (term["high"] - term["low"]), 0.0), 1.0)
-    if value < peak and left != -np.inf:
-        return max((value - left) / (peak - left), 0.0) if value > left else 0.0
-    if value > peak and right != np.inf:
-        return max((right - value) / (right - peak), 0.0) if value < right else 0.0
-    return 1.0
+    """The degree of a value, from 0 to 1, before any negation."""
+    return fit(term, value) * _height(term, value)
 
 
 @kernel_step
-def degree_of(term: np.void, value: float) -> int:
-    return int(np.ceil(membership(term, value) * ONE - NOISE))
+def _height(term: np.void, value: float) -> float:
+    if term["shape"] != HEDGE:
+        return 1.0
+    return min(max((value - term["low"]) / (term["high"] - term["low"]), 0.0), 1.0)
 
 
-@kernel_step
-def bisect(values: np.ndarray, value: float, first: int, stop: int) -> int:
-    """The first position in `values[first:stop]` that is not below `value`."""
-    size = stop - first
-    while size > 1:
-        half = size >> 1
-        first += half * (values[np.uint64(first + half - 1)] < value)
-        size -= half
-    return first + (size == 1 and values[np.uint64(first)] < value)
+@kernel
+def outlines(table: np.ndarray, windows: np.ndarray) -> np.ndarray:
+    """For each term, the values and then the degrees of the points that draw it, left to right.
+
+    The line is cut off at both ends of the term's row of `windows`, and says nothing of what lies
+    beyond them.
+    """
+    lines = np.zeros((len(table), 2, OUTLINE_POINTS))
+    for at, term in enumerate(table):
+        if term["shape"] == CATEGORY or term["shape"] == BLANK:
+            continue
+        a, b, c, d = corners(term)
+        bends = b, c
+        if term["shape"] == HEDGE:
+            bends = min(max(term["low"], b), c), min(max(term["high"], b), c)
+        for point, corner in enumerate((a, b, bends[0], bends[1], c, d)):
+            value = min(max(corner, windows[at, 0]), windows[at, 1])
+            degree = membership(term, value)
+            if value == corner:  # On an upright edge, a foot and a top share one value.
+                degree = 0.0 if point in (0, OUTLINE_POINTS - 1) else _height(term, value)
+            lines[at, 0, point] = value
+            lines[at, 1, point] = 1 - degree if term["negated"] else degree
+    return lines
+
+
+def shape_names(table: np.ndarray) -> np.ndarray:
+    names = {shape: name for name, shape in reversed(SHAPES.items())}
+    usual = np.array([names[shape] for shape in sorted(names)], object)[table["shape"]]
+    return np.where(has_flat_top(table), "trapezoid", usual)
+
+
+def rare_columns(table: np.ndarray) -> dict[str, np.ndarray]:
+    """The columns that a file of terms has only if one of its terms needs them."""
+    columns = {}
+    if has_flat_top(table).any():
+        columns["peak_end"] = np.where(has_flat_top(table), table["peak_end"], np.nan)
+    if table["negated"].any():
+        columns["negated"] = table["negated"]
+    return columns
+
+
+def as_saved(table: np.ndarray) -> list[dict[str, Any]]:
+    """Each term's shape and printed range, as the `definition` of a rule holds them."""
+    saved = []
+    for shape, values in zip(shape_names(table), table.tolist(), strict=True):
+        term = dict(zip(TERM.names or (), values, strict=True))
+        needed = {"trapezoid": ["peak_end"], "hedge": ["low", "high"]}.get(shape, [])
+        names = ["left", "peak", "right", *needed, "least", "most"]
+        numbers = {name: term[name] for name in names if -np.inf < term[name] < np.inf}
+        saved.append({"shape": shape, **numbers, "negated": term["negated"]})
+    return saved
+
+
+def from_saved(item: int, saved: Mapping[str, Any]) -> np.ndarray:
+    """The reverse of `as_saved` for one term. Raises `ValueError` or `KeyError` if it is none."""
+    shape, negated = SHAPES[saved["shape"]], bool(saved.get("negated", False))
+    if shape in (CATEGORY, BLANK):
+        return records([item], shape, negated=negated, least=np.nan, most=np.nan)
+    names = ("left", "peak", "right", "peak_end", "low", "high", "least", "most")
+    numbers = {name: float(saved.get(name, _WHEN_ABSENT.get(name, np.nan))) for name in names}
+    record = records([item], shape, negated=negated, **numbers)
+    if not is_in_order(record).all():
+        raise ValueError("the corners are out of order")
+    return record

@@ -1,14 +1,15 @@
 """The range of values that is printed for each term: where its degree is at least a half.
 
-For a hedge term it is the term's interval. The ends are inclusive, have no more decimals than the
+That is where its trapezoid is at least half high, so for a hedge term it is the interval.
+The ends are inclusive, have no more decimals than the
 item's values do, and are rounded only as far as leaves every value on its own side.
 """
 
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
-from fuzzylib.core.membership import ONE, bisect, degree_of
-from fuzzylib.core.terms import CATEGORY, TRIANGLE
+from fuzzylib.core.degrees import ONE, bisect, whole_degree
+from fuzzylib.core.membership import BLANK, CATEGORY, corners, fit, is_half_open
 
 _DIGITS = 3
 """An end has at least so many significant digits, if the item's values do."""
@@ -24,26 +25,24 @@ def printed_ranges(
     """The least and most of each `TERM` record, whose item is -1 if the data lacks it."""
     ranges, item, decimals = np.full((len(table), 2), np.nan), -2, 0
     for index, term in enumerate(table):
-        if term["shape"] == CATEGORY:
+        if term["shape"] == CATEGORY or term["shape"] == BLANK:
             continue
-        own = values[starts[term["item"]] : starts[term["item"] + 1]]  # Empty for item -1.
+        seen = values[starts[term["item"]] : starts[term["item"] + 1]]  # Empty for item -1.
         if term["item"] != item:
-            item, decimals = term["item"], _decimals(own) if len(own) else _CONTINUOUS
-        least, most = term["left"], term["right"]
-        if term["shape"] == TRIANGLE:
-            least, most = (least + term["peak"]) / 2, (most + term["peak"]) / 2
-            first, stop = _at_least_half(term, own)
-        else:
-            first, stop = bisect(own, least, 0, len(own)), bisect(own, most, 0, len(own))
-        is_open = term["shape"] != TRIANGLE
-        most = -_rounded_up(-most, -_value(own, stop), -_value(own, stop - 1), decimals, is_open)
-        least = _rounded_up(least, _value(own, first - 1), _value(own, first), decimals, False)
-        if quantities and least <= (1 if decimals == 0 else 0):
+            item, decimals = term["item"], _decimals(seen) if len(seen) else _CONTINUOUS
+        a, b, c, d = corners(term)
+        least, most = (a + b) / 2, (c + d) / 2
+        first, stop = _at_least_half(term, seen)
+        # The upper end is rounded down, which is rounding up with every sign turned.
+        above, last = _value(seen, stop), _value(seen, stop - 1)
+        most = -_rounded_up(-most, -above, -last, decimals, is_half_open(term))
+        least = _rounded_up(least, _value(seen, first - 1), _value(seen, first), decimals, False)
+        if quantities and least <= (1 if decimals == 0 else 0):  # No amount is less.
             least = 1.0 if decimals == 0 and most < np.inf else -np.inf
-        elif not quantities and len(own):  # A flag is exactly 0, and not 0 or less.
-            least = most if least < most == own[0] else least
-            most = least if most > least == own[-1] else most
-        ranges[index, 0], ranges[index, 1] = least + 0.0, most + 0.0
+        elif not quantities and len(seen):  # A flag is exactly 0, and not 0 or less.
+            least = most if least < most == seen[0] else least
+            most = least if most > least == seen[-1] else most
+        ranges[index, 0], ranges[index, 1] = least + 0.0, most + 0.0  # This turns -0 into 0.
     return ranges
 
 
@@ -66,8 +65,8 @@ def _decimals(values: np.ndarray) -> int:
 
 @kernel_step
 def _at_least_half(term: np.void, values: np.ndarray) -> tuple[int, int]:
-    """The run of sorted values in which a triangle's degree, as it is stored, is a half or more."""
-    top = bisect(values, term["peak"], 0, len(values))
+    """The run of sorted values in which a term's fit, rounded as degrees are, is a half or more."""
+    top = bisect(values, corners(term)[1], 0, len(values))
     return _crossing(term, values, 0, top, True), _crossing(term, values, top, len(values), False)
 
 
@@ -75,7 +74,7 @@ def _at_least_half(term: np.void, values: np.ndarray) -> tuple[int, int]:
 def _crossing(term: np.void, values: np.ndarray, first: int, stop: int, rising: bool) -> int:
     while first < stop:
         middle = (first + stop) // 2
-        if (degree_of(term, values[middle]) >= ONE // 2) == rising:
+        if (whole_degree(fit(term, values[middle])) >= ONE // 2) == rising:
             stop = middle
         else:
             first = middle + 1

@@ -9,37 +9,18 @@ import numpy as np
 from fuzzylib.common.names import fold, positions
 from fuzzylib.common.notebook import SHOWN, html_table
 from fuzzylib.core.algebra import HEDGES
+from fuzzylib.core.membership import CATEGORY, TERM
+from fuzzylib.core.notation import Notation
 from fuzzylib.errors import FuzzyRulesError, NoSuchTermError, suggest
 
-SHAPES = ("triangle", "bin", "hedge", "category")
-TRIANGLE, BIN, HEDGE, CATEGORY = range(4)
-"""Between its feet a triangle rises to 1 at its peak and falls again; an infinite foot makes a
-shoulder. On [left, right) a bin has degree 1, and a hedge term has the value itself, scaled from
-`low` to `high`. A category has degree 1 where the item has the term's name."""
-
-TERM = np.dtype(
-    [
-        ("item", np.int64),
-        ("shape", np.int64),
-        ("left", float),
-        ("peak", float),
-        ("right", float),
-        ("low", float),
-        ("high", float),
-        ("support", float),
-        ("kept", bool),
-        ("bought", bool),
-        ("least", float),
-        ("most", float),
-    ],
-    align=True,
-)
+ANY = "Any"
+"""The name of a term that takes in every value of its item."""
 HISTORY = np.dtype([("fitness", float), ("suitability", float), ("large_terms", float)])
 
 _HEDGED = tuple(f"{hedge} " for hedge in HEDGES)
 _NAMES_BY_RANK = [
     [],
-    ["Any"],
+    [ANY],
     ["Low", "High"],
     ["Low", "Middle", "High"],
     ["Low", "LowMiddle", "MiddleHigh", "High"],
@@ -57,9 +38,9 @@ class Terms:
     ----------
     items, labels : the codes and shown names that `table["item"]` indexes.
     names : each term's name, such as "High".
-    table : a `TERM` record for each term. `support` is on the data that it was made from, and
-        only terms that are `kept` are mined. `fuzzify` fills in what sentences say of a term: its
-        range from `least` to `most` in that data, and whether the values are amounts `bought`.
+    table : a `membership.TERM` record for each term. `fuzzify` fills in what sentences say of it:
+        its printed range in that data, and whether the values are amounts bought.
+    notation : how that data wrote its values.
     history : for each item that a GA searched, a `HISTORY` record of each generation's best.
     first_guess : for each such item, the corners of the first generation's best triangles.
     evaluations : the number of chromosomes that the GA evaluated.
@@ -69,6 +50,7 @@ class Terms:
     labels: list[str]
     names: list[str]
     table: np.ndarray
+    notation: Notation = field(default_factory=Notation)
     history: dict[int, np.ndarray] = field(default_factory=dict)
     first_guess: dict[int, np.ndarray] = field(default_factory=dict)
     evaluations: int = 0
@@ -92,16 +74,30 @@ class Terms:
         """The shown name of a term's item."""
         return self.labels[self.table["item"][term]]
 
+    def name_of(self, term: int) -> str:
+        """Such as "High", or "not High" if it is negated."""
+        return f"not {self.names[term]}" if self.table["negated"][term] else self.names[term]
+
     def text_of(self, term: int) -> str:
         """A term as tables write it: item=Term."""
-        return f"{self.label_of(term)}={self.names[term]}"
+        return f"{self.label_of(term)}={self.name_of(term)}"
+
+    def is_named_by_range(self, term: int) -> bool:
+        return self.names[term] == range_name(*self.table[["least", "most"]][term].tolist())
+
+    def item_names(self) -> list[str]:
+        """The shown names of the items that have a term here."""
+        return [self.labels[item] for item in dict.fromkeys(self.table["item"].tolist())]
+
+    @property
+    def of_baskets(self) -> bool:
+        return bool(len(self) and self.table["bought"][0])
 
     def select(self, chosen: np.ndarray) -> Self:
         """The terms at a mask or an array of positions, without the GA's records."""
         places = np.arange(len(self))[chosen]
-        return type(self)(
-            self.items, self.labels, [self.names[t] for t in places], self.table[places]
-        )
+        names = [self.names[term] for term in places]
+        return type(self)(self.items, self.labels, names, self.table[places], self.notation)
 
     def has_item(self, name: str) -> bool:
         return fold(name) in positions(self.items, self.labels)
@@ -118,20 +114,22 @@ class Terms:
                 item = name[: cuts[0]] or name
                 hint = suggest(item, self.labels)
                 raise FuzzyRulesError(f"{key}: there is no item '{item}'. {hint}")
-            own = np.flatnonzero(self.table["item"] == known[fold(name[:cut])]).tolist()
+            of_item = np.flatnonzero(self.table["item"] == known[fold(name[:cut])]).tolist()
             term = name[cut + 1 :]
-            called = [t for t in own if cut == len(name) or self._is_called(t, term)]
+            called = [t for t in of_item if cut == len(name) or self._is_called(t, term)]
             if cut < len(name) and not called:
-                hint = suggest(term, [self.names[t] for t in own])
+                hint = suggest(term, map(self.name_of, of_item))
                 raise NoSuchTermError(f"{key}: '{name[:cut]}' has no term '{term}'. {hint}")
             chosen[called] = True
         return chosen
 
     def _is_called(self, term: int, name: str) -> bool:
         """A hedged term such as Very High is a part of High."""
-        own, is_hedged = fold(self.names[term]), self.names[term].startswith(_HEDGED)
-        is_hedged &= self.table["shape"][term] != CATEGORY
-        return own == fold(name) or (is_hedged and own.endswith(f" {fold(name)}"))
+        full_name = self.name_of(term)
+        is_hedged = full_name.startswith(_HEDGED) and self.table["shape"][term] != CATEGORY
+        return fold(full_name) == fold(name) or (
+            is_hedged and fold(full_name).endswith(f" {fold(name)}")
+        )
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -147,6 +145,11 @@ class Terms:
             first_guess={i: guess for part in parts for i, guess in part.first_guess.items()},
             evaluations=sum(part.evaluations for part in parts),
         )
+
+
+def range_name(least: float, most: float) -> str:
+    """The name of a term that has no word of its own, such as a range from another tool."""
+    return f"{least:.15g}..{most:.15g}"
 
 
 def names_by_rank(counts: np.ndarray) -> list[str]:

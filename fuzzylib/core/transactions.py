@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import pyarrow as pa
 
 from fuzzylib.common.compiled import kernel
 from fuzzylib.common.names import fold, positions
@@ -168,6 +169,12 @@ class Transactions:
         size = int(self.lengths[chosen].sum())
         starts, rows, values = _selected(self.starts, self.rows, self.values, chosen, size)
         return replace(self, ids=self.ids.select(chosen), starts=starts, rows=rows, values=values)
+
+    def rearranged(self, ids: list[str]) -> Self:
+        """These transactions in the order of `ids`, with an empty one for each name that is new."""
+        places = {name: place for place, name in enumerate(ids)}
+        moved = np.array([places[name] for name in self.ids], np.uint32)
+        return replace(self, ids=Ids(pa.array(ids, pa.large_string())), rows=moved[self.rows])
 
     def sample(self, size: float | None, seed: int) -> Self:
         """A random fraction (up to 1) or number of transactions. Larger samples hold smaller."""

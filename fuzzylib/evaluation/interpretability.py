@@ -5,14 +5,14 @@ docs/study.md has the formulas, and says how they are read for terms that were l
 
 import numpy as np
 
-from fuzzylib.core.terms import TRIANGLE, Terms
+from fuzzylib.core.membership import is_triangle
+from fuzzylib.core.terms import Terms
 
 
 def gm3m(terms: Terms) -> float | None:
-    """The mean over the triangles of the items that have two or more, or None if none has."""
-    table = terms.table[
-        (terms.table["shape"] == TRIANGLE) & (terms.table["high"] > terms.table["low"])
-    ]
+    """The mean over the items that have two or more terms, all triangles, or None if none has."""
+    table = terms.table[terms.table["high"] > terms.table["low"]]
+    table = table[~np.isin(table["item"], table["item"][~is_triangle(table)])]
     counts = np.bincount(table["item"])[table["item"]]
     table, last = table[counts > 1], counts[counts > 1] - 1
     if not len(table):

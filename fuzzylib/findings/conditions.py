@@ -8,40 +8,43 @@ from dataclasses import replace
 
 import numpy as np
 
-from fuzzylib.core.terms import BIN, CATEGORY, HEDGE, TERM, TRIANGLE, Terms
+from fuzzylib.core.membership import BIN, HEDGE, TRAPEZOID, is_any, is_numeric, opened, records
+from fuzzylib.core.terms import ANY, Terms
 from fuzzylib.core.transactions import Transactions
-
-ANY = "Any"
 
 
 def conditions(data: Transactions, terms: Terms) -> Terms:
     """A hedge term stands for its interval, as it does in a sentence."""
-    own = terms.select(~is_any(terms))
-    own.table["shape"][own.table["shape"] == HEDGE] = BIN
-    kept = own.select(own.table["kept"] & (own.table["shape"] != CATEGORY))
-    items = kept.table["item"]
-    inner = kept.select((items == np.append(-1, items[:-1])) & (items == np.append(items[1:], -1)))
-    parts = [own, _opened(inner, "AtLeast", "right"), _opened(inner, "AtMost", "left")]
+    given = terms.select(~is_any(terms.table) | terms.table["negated"])
+    given.table["shape"][given.table["shape"] == HEDGE] = BIN
+    inner = _inner(given.select(given.table["kept"] & _is_range(given.table)))
+    parts = [
+        given,
+        _joined(inner, "AtLeast", upwards=True),
+        _joined(inner, "AtMost", upwards=False),
+    ]
     return Terms.join([*parts, _bought(terms)] if data.quantities else parts)
 
 
-def is_any(terms: Terms) -> np.ndarray:
-    """Which terms hold fully wherever their item is."""
-    table = terms.table
-    return (table["left"] == -np.inf) & (table["right"] == np.inf) & (table["shape"] != HEDGE)
+def _is_range(table: np.ndarray) -> np.ndarray:
+    return is_numeric(table) & ~table["negated"]
 
 
-def _opened(terms: Terms, prefix: str, side: str) -> Terms:
-    table = terms.table.copy()
-    table[side] = np.inf if side == "right" else -np.inf
-    return replace(terms, names=[prefix + name for name in terms.names], table=table)
+def _inner(terms: Terms) -> Terms:
+    """Those that have another term of their item on each side."""
+    items = terms.table["item"]
+    return terms.select((items == np.append(-1, items[:-1])) & (items == np.append(items[1:], -1)))
+
+
+def _joined(terms: Terms, prefix: str, *, upwards: bool) -> Terms:
+    names = [prefix + name for name in terms.names]
+    return replace(terms, names=names, table=opened(terms.table, upwards=upwards))
 
 
 def _bought(terms: Terms) -> Terms:
-    numeric = terms.table[terms.table["shape"] != CATEGORY]
-    numeric = numeric[np.isin(numeric["item"], numeric["item"][numeric["kept"]])]
-    items, firsts = np.unique(numeric["item"], return_index=True)
-    table = np.zeros(len(items), TERM)
-    table["item"], table["shape"], table["kept"] = items, TRIANGLE, True
-    table["left"], table["peak"], table["right"] = -np.inf, numeric["peak"][firsts], np.inf
+    """The term Any, for each item that has a kept range."""
+    ranges = terms.table[_is_range(terms.table)]
+    ranges = ranges[np.isin(ranges["item"], ranges["item"][ranges["kept"]])]
+    items, firsts = np.unique(ranges["item"], return_index=True)
+    table = records(items, TRAPEZOID, left=-np.inf, peak=ranges["peak"][firsts], right=np.inf)
     return Terms(terms.items, terms.labels, [ANY] * len(items), table)

@@ -1,113 +1,102 @@
 """`explained`: the share of held-out data that a list of rules predicts.
 
 Methods define their own terms, so their confidences and lifts do not compare. This asks the same
-question of any list, about the raw values.
+question of any list, about the raw values. The regressions that the package's docstring describes
+are fitted on the training rows, and
+
+    explained = the fall in held-out squared error / the held-out squared error of the covariates
 """
 
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
 
-from fuzzylib.common.compiled import kernel
+from fuzzylib.core.covariates import Basis, Covariates, goods
 from fuzzylib.core.database import FuzzyDatabase, fuzzify
-from fuzzylib.core.targets import Background, Basis, Targets, by_columns, goods, squares
+from fuzzylib.core.matrices import SparseMatrix
+from fuzzylib.core.projection import residual_products, residual_squares
+from fuzzylib.core.responses import Responses
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.findings.arrows import Arrows
+from fuzzylib.findings.regression import RIDGE
 from fuzzylib.rules.ruleset import Rules
 
 READ = 20
 """How many of a list's first rules count."""
-RIDGE = 1.0
 _ENTRIES_AT_ONCE = 1 << 22
+
+Fitted = tuple[SparseMatrix, np.ndarray]
+"""Some columns, and their coefficients on the covariates as fitted on the training rows."""
 
 
 class Yardstick:
-    """What is the same for every list of rules on one split of the data."""
+    """What is the same for every list of rules on one split of the data.
+
+    Whatever comes as a pair here is of the training rows, and then of the held-out rows.
+    """
 
     def __init__(self, training: Transactions, held_out: Transactions) -> None:
-        self._parts, self._targets = (training, held_out.like(training)), Targets.fit(training)
-        self._bases = list(map(Background.fit(training).basis, self._parts))
-        self._counted = goods(training) | (not training.quantities)
-        entries = training.starts + self._parts[1].starts
-        cuts = [*np.flatnonzero(np.diff(entries // _ENTRIES_AT_ONCE, prepend=-1)), len(entries) - 1]
-        errors = np.concatenate([self._errors(range(*ends)) for ends in pairwise(cuts)])
-        self._variance = errors[np.repeat(self._counted, np.diff(self._targets.firsts))].sum()
+        self._parts = training, held_out.like(training)
+        self._responses = Responses.fit(training)
+        self._bases = list(map(Covariates.fit(training).basis, self._parts))
+        # A basket's own columns, such as its country, are not there to be explained.
+        self._is_goal = (
+            goods(training) if training.quantities else np.full(len(training.items), True)
+        )
+        errors = np.concatenate([self._errors_without_rules(run) for run in self._runs_of_items()])
+        widths = np.diff(self._responses.first_columns)
+        self._total_error = errors[np.repeat(self._is_goal, widths)].sum()
 
-    def _errors(self, items: range) -> np.ndarray:
-        """Of each of the items' columns on the held-out rows, from what is known without rules."""
-        past, future = (self._targets.matrix(part, items) for part in self._parts)
-        known, later = self._bases[0].products(past), self._bases[1]
-        left = known @ later.gram - 2 * later.products(future)
-        return squares(future) + (known * left).sum(axis=1)
+    def _runs_of_items(self) -> list[range]:
+        """The responses of large data are made a few items at a time, to spare memory."""
+        entries = self._parts[0].starts + self._parts[1].starts
+        cuts = [*np.flatnonzero(np.diff(entries // _ENTRIES_AT_ONCE, prepend=-1)), len(entries) - 1]
+        return [range(*ends) for ends in pairwise(cuts)]
+
+    def _errors_without_rules(self, items: range) -> np.ndarray:
+        """The held-out squared error of each of these items' responses."""
+        training, held_out = (self._responses.matrix(part, items) for part in self._parts)
+        coefficients, basis = self._bases[0].products(training), self._bases[1]
+        return residual_squares(
+            held_out.squares(), basis.products(held_out), coefficients, basis.gram
+        )
 
     def explained(self, rules: Rules, *, product: bool = False) -> float:
-        """The fall in held-out squared error, over the held-out variance of all items.
-
-        Each consequent's item is fitted to its rules' antecedent degrees on the training rows.
-        What is known without rules is first taken out of both. A rule that closes a cycle counts
-        for nothing.
-        """
+        """A rule that closes a cycle counts for nothing."""
         rules = rules[:READ].compact()
         databases = [fuzzify(part, rules.terms) for part in self._parts]
         places = self._parts[0].places_of(rules.terms.items, rules.terms.labels)
         fall = sum(
-            self._fall(item, [_degrees(db, rules.antecedents[own], product) for db in databases])
-            for item, own in _by_consequent(rules, places).items()
-            if self._counted[item]
+            self._fall(item, [_degrees(db, rules.antecedents[chosen], product) for db in databases])
+            for item, chosen in _by_consequent(rules, places).items()
+            if self._is_goal[item]
         )
-        return float(fall / self._variance) if self._variance > 1e-12 else 0.0
+        return float(fall / self._total_error) if self._total_error > 1e-12 else 0.0
 
-    def _fall(self, item: int, degrees: list[sparse.csc_array]) -> float:
-        """From its antecedents' `degrees` on the training and the held-out rows."""
-        targets = [self._targets.matrix(part, range(item, item + 1)) for part in self._parts]
-        known_of_x, known_of_y = (self._bases[0].products(own[0]) for own in (degrees, targets))
-        past, future = (
-            [
-                _product_beyond(basis, x, known_of_x, *other)
-                for other in ((x, known_of_x), (y, known_of_y))
-            ]
-            for basis, x, y in zip(self._bases, degrees, targets, strict=True)
+    def _fall(self, item: int, regressors: list[SparseMatrix]) -> float:
+        """In one item's held-out squared error: 2 B'X'Y - B'X'X B, with B from the training
+        rows."""
+        responses = [self._responses.matrix(part, range(item, item + 1)) for part in self._parts]
+        of_x, of_y = self._bases[0].products(regressors[0]), self._bases[0].products(responses[0])
+        (x_x, x_y), (held_out_x_x, held_out_x_y) = (
+            [_both_residuals(basis, (x, of_x), other) for other in ((x, of_x), (y, of_y))]
+            for basis, x, y in zip(self._bases, regressors, responses, strict=True)
         )
-        weights = np.linalg.solve(past[0] + RIDGE * np.eye(len(past[0])), past[1])
-        return (weights * (2 * future[1] - future[0] @ weights)).sum()
+        slopes = np.linalg.solve(x_x + RIDGE * np.eye(len(x_x)), x_y)
+        return (slopes * (2 * held_out_x_y - held_out_x_x @ slopes)).sum()
 
 
-def _degrees(database: FuzzyDatabase, antecedents: np.ndarray, product: bool) -> sparse.csc_array:
-    rows, degrees = zip(
-        *(database.holding(own, product=product) for own in antecedents), strict=True
-    )
-    starts = np.cumsum([0, *map(len, rows)])
-    return by_columns(np.concatenate(degrees), np.concatenate(rows), starts, len(database))
+def _degrees(database: FuzzyDatabase, antecedents: np.ndarray, product: bool) -> SparseMatrix:
+    columns = (database.holding(antecedent, product=product) for antecedent in antecedents)
+    return SparseMatrix.of(columns, len(database))
 
 
-def _product_beyond(
-    basis: Basis,
-    a: sparse.csc_array,
-    known_of_a: np.ndarray,
-    b: sparse.csc_array,
-    known_of_b: np.ndarray,
-) -> np.ndarray:
-    """The products of two sets of columns, each less the basis times what is known of it."""
-    plain = _products((a.indptr, a.indices, a.data), (b.indptr, b.indices, b.data), a.shape[0])
-    left_of_b = basis.products(b) - known_of_b @ basis.gram
-    return plain - basis.products(a) @ known_of_b.T - known_of_a @ left_of_b.T
-
-
-@kernel
-def _products(a: tuple[np.ndarray, ...], b: tuple[np.ndarray, ...], size: int) -> np.ndarray:
-    """`a.T @ b`, of columns that are given by their starts, rows and values."""
-    (starts, rows, values), (other_starts, other_rows, other_values) = a, b
-    products, column = np.zeros((len(starts) - 1, len(other_starts) - 1)), np.zeros(size)
-    for own in range(len(products)):
-        for entry in range(starts[own], starts[own + 1]):
-            column[rows[entry]] = values[entry]
-        for other in range(products.shape[1]):
-            for entry in range(other_starts[other], other_starts[other + 1]):
-                products[own, other] += column[other_rows[entry]] * other_values[entry]
-        for entry in range(starts[own], starts[own + 1]):
-            column[rows[entry]] = 0
-    return products
+def _both_residuals(basis: Basis, left: Fitted, right: Fitted) -> np.ndarray:
+    """The products of the residuals of one matrix with the residuals of another."""
+    (x, of_x), (y, of_y) = left, right
+    residual_on_y = residual_products(x.products(y), of_x, basis.products(y).T.copy())
+    residual_on_q = residual_products(basis.products(x), of_x, basis.gram)
+    return residual_products(residual_on_y.T.copy(), of_y, residual_on_q.T.copy()).T
 
 
 def _by_consequent(rules: Rules, places: np.ndarray) -> dict[int, list[int]]:

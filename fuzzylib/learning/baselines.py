@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from fuzzylib.core.terms import BIN, Terms
+from fuzzylib.core.membership import BIN
+from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.shapes import from_corners, partition
 from fuzzylib.reading.saved_terms import read_terms

@@ -3,7 +3,8 @@
 import numpy as np
 
 from fuzzylib.core.disclosure import shown_ranges
-from fuzzylib.core.terms import HEDGE, Terms
+from fuzzylib.core.membership import HEDGE
+from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.shapes import from_corners, lone_terms
 from fuzzylib.settings.registry import HedgeIntervals

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzylib.core.database import supports
-from fuzzylib.core.terms import CATEGORY, Terms
+from fuzzylib.core.membership import CATEGORY
+from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.shapes import category_terms
 from fuzzylib.settings.recipe import Recipe

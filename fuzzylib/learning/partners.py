@@ -9,8 +9,10 @@ from scipy.special import chdtri
 
 from fuzzylib.common.compiled import kernel
 from fuzzylib.core import lanes
-from fuzzylib.core.projection import take_out
-from fuzzylib.core.targets import Background, Targets
+from fuzzylib.core.covariates import Covariates
+from fuzzylib.core.matrices import SparseMatrix
+from fuzzylib.core.projection import residualise
+from fuzzylib.core.responses import Responses
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.reach import NO_PARTNERS, Partners, partner_sums
 
@@ -21,8 +23,8 @@ _KNOTS = (0.01, 1 / 3, 2 / 3, 0.99)
 """A broken line through these quantiles of the item is fitted to each other item."""
 _MOST_PAIRS, _ROWS = 3e8, (2_000, 100_000)
 """The rows examined hold at most so many pairs of values, and their number has these limits."""
-_MEAN, _SWAYING_MEAN, _PRODUCTS, _SQUARE, _SWAYING_SQUARE, _MOMENTS = 0, 1, 2, 5, 6, 8
-"""A target's moments fill one vector of the processor."""
+_MEAN, _LEVERED_MEAN, _PRODUCTS, _SQUARE, _LEVERED_SQUARE, _MOMENTS = 0, 1, 2, 5, 6, 8
+"""A response's moments fill one vector of the processor."""
 
 
 class Relations:
@@ -31,37 +33,35 @@ class Relations:
     def __init__(self, data: Transactions) -> None:
         pairs = (data.lengths**2.0).mean()
         data = data.thinned(int(np.clip(_MOST_PAIRS / max(pairs, 1), *_ROWS)))
-        self.data, self.targets = data, Targets.fit(data)
-        self.columns = columns = self.targets.matrix(data)
-        basis = Background.fit(data).basis(data)
-        self.table, self.basis, self.known = columns.tocsr(), basis.dense(), basis.products(columns)
-        self.needed = chdtri(len(_KNOTS) - 1, _DOUBT / len(data.items) / columns.shape[1])
+        self._data, self._responses = data, Responses.fit(data)
+        self._by_column = self._responses.matrix(data)
+        self._by_row = self._by_column.transposed()
+        basis = Covariates.fit(data).basis(data)
+        self._covariates, self._coefficients = basis.dense(), basis.products(self._by_column)
+        pairs_tested = len(data.items) * self._by_column.width
+        self._critical_value = chdtri(len(_KNOTS) - 1, _DOUBT / pairs_tested)
 
     def partners(self, item: int) -> Partners:
-        rows, values = self.data.rows_of(item), self.data.values_of(item)
+        rows, values = self._data.rows_of(item), self._data.values_of(item)
         if not len(values) or values[0] == values[-1]:
             return NO_PARTNERS
-        table, columns, own = self.table, self.columns, self.targets.columns(item)
-        ramps = _ramps(values, rows, self.basis)
-        moments = _moments(table.indptr, table.indices, table.data, rows, ramps, table.shape[1])
-        moments[own] = 0
-        sure, explained = _beyond_doubt(moments, self.needed)
+        moments = _moments(self._by_row, rows, _ramps(values, rows, self._covariates))
+        moments[self._responses.columns(item)] = 0  # An item is not its own partner.
+        sure, explained = _beyond_doubt(moments, self._critical_value)
         if not len(sure):
             return NO_PARTNERS
         best = np.argsort(-explained.round(6), kind="stable")[:MOST_PARTNERS]
-        targets = _cells(
-            columns.indptr, columns.indices, columns.data, sure[best], rows, len(self.data)
-        )
-        targets -= self.basis.take(rows, axis=0) @ self.known[sure[best]].T
+        residuals = _cells(self._by_column, sure[best], rows)
+        residuals -= self._covariates.take(rows, axis=0) @ self._coefficients[sure[best]].T
         # Reach is about 1 where the terms explain as much as presence and the broken line do.
-        most = explained[best].sum() + ((np.ones(len(rows)) @ targets) ** 2).sum() / len(rows)
-        return partner_sums(values, targets / np.sqrt(most), len(self.data))
+        most = explained[best].sum() + ((np.ones(len(rows)) @ residuals) ** 2).sum() / len(rows)
+        return partner_sums(values, residuals / np.sqrt(most), len(self._data))
 
 
 @kernel
 def _ramps(values: np.ndarray, rows: np.ndarray, basis: np.ndarray) -> np.ndarray:
-    """Orthonormal columns that span the broken lines in an item's sorted values, beyond what is
-    known. Where knots fall together, a column is zero."""
+    """Orthonormal columns that span the broken lines in an item's sorted values, beyond the
+    covariates. Where knots fall together, a column is zero."""
     known, count = basis.shape[1], len(_KNOTS) - 1
     knots = np.empty(len(_KNOTS))
     for at, share in enumerate(_KNOTS):
@@ -76,30 +76,24 @@ def _ramps(values: np.ndarray, rows: np.ndarray, basis: np.ndarray) -> np.ndarra
         foot, rise = knots[ramp], knots[ramp + 1] - knots[ramp]
         for at in range(len(rows) if rise else 0):
             columns[known + ramp, at] = min(max((values[at] - foot) / rise, 0.0), 1.0)
-    take_out(columns, known, even)
-    take_out(columns[known:], count, even)
+    residualise(columns, known, even)
+    residualise(columns[known:], count, even)
     return columns[known:]
 
 
 @kernel
-def _moments(
-    starts: np.ndarray,
-    columns: np.ndarray,
-    targets: np.ndarray,
-    rows: np.ndarray,
-    ramps: np.ndarray,
-    width: int,
-) -> np.ndarray:
-    """Over these rows, each target's mean and mean square, the same with rows weighted by their
+def _moments(by_row: SparseMatrix, rows: np.ndarray, ramps: np.ndarray) -> np.ndarray:
+    """Over these rows, each response's mean and mean square, the same with rows weighted by their
     leverage on the orthonormal ramps, and from `_PRODUCTS` on its product with each ramp."""
+    starts, columns, responses, width = by_row
     sums = lanes.aligned(width * _MOMENTS, np.float64)
     even, spanned = 1 / len(rows), max((ramps**2).sum(), 1e-9)
     for at, row in enumerate(rows):
         a, b, c = ramps[0, at], ramps[1, at], ramps[2, at]
-        sway = (a * a + b * b + c * c) / spanned
-        weights = even, sway, a, b, c, even, sway, 0.0
+        leverage = (a * a + b * b + c * c) / spanned
+        weights = even, leverage, a, b, c, even, leverage, 0.0
         for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-            t = targets[entry]
+            t = responses[entry]
             powers = t, t, t, t, t, t * t, t * t, t
             lanes.add_products(sums, columns[entry] * _MOMENTS, weights, powers)
     return sums.reshape(width, _MOMENTS)
@@ -107,34 +101,28 @@ def _moments(
 
 @kernel
 def _beyond_doubt(moments: np.ndarray, needed: float) -> tuple[np.ndarray, np.ndarray]:
-    """The targets of which the ramps explain `needed` times the noise, and how much that is."""
+    """The responses of which the ramps explain `needed` times the noise, and how much that is."""
     sure, explained, count = np.empty(len(moments), np.int64), np.empty(len(moments)), 0
-    for target in range(len(moments)):
-        sure[count], explained[count] = target, 0.0
+    for response in range(len(moments)):
+        sure[count], explained[count] = response, 0.0
         for ramp in range(_PRODUCTS, _SQUARE):
-            explained[count] += moments[target, ramp] ** 2
-        # The variance in the rows that sway the fit most keeps two outliers from making a relation.
-        mean = moments[target, _MEAN]
-        swaying = moments[target, _SWAYING_SQUARE] - 2 * mean * moments[target, _SWAYING_MEAN]
-        noise = max(moments[target, _SQUARE] - mean**2, swaying + mean**2, 1e-9)
+            explained[count] += moments[response, ramp] ** 2
+        # The variance in the rows with most leverage keeps two outliers from making a relation.
+        mean = moments[response, _MEAN]
+        levered = moments[response, _LEVERED_SQUARE] - 2 * mean * moments[response, _LEVERED_MEAN]
+        noise = max(moments[response, _SQUARE] - mean**2, levered + mean**2, 1e-9)
         count += explained[count] > needed * noise
     return sure[:count], explained[:count]
 
 
 @kernel
-def _cells(
-    starts: np.ndarray,
-    holders: np.ndarray,
-    targets: np.ndarray,
-    chosen: np.ndarray,
-    rows: np.ndarray,
-    size: int,
-) -> np.ndarray:
-    """Some rows of the chosen columns of a sparse table, which has `size` rows in all."""
+def _cells(matrix: SparseMatrix, chosen: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Some rows of the chosen columns, as a dense array. Other rows write to one spare line."""
+    starts, holders, responses, size = matrix
     slots, cells = np.full(size, len(rows), np.uint32), np.zeros((len(rows) + 1, len(chosen)))
     for slot, row in enumerate(rows):
         slots[row] = slot
     for place, column in enumerate(chosen):
         for entry in range(np.uint64(starts[column]), np.uint64(starts[column + 1])):
-            cells[slots[np.uint64(holders[entry])], place] = targets[entry]
+            cells[slots[np.uint64(holders[entry])], place] = responses[entry]
     return cells[:-1]

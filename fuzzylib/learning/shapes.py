@@ -9,7 +9,8 @@ import hashlib
 import numpy as np
 
 from fuzzylib.common.names import fold
-from fuzzylib.core.terms import CATEGORY, TERM, TRIANGLE, Terms, names_by_rank
+from fuzzylib.core.membership import CATEGORY, TRAPEZOID, from_points, records
+from fuzzylib.core.terms import Terms, names_by_rank
 from fuzzylib.core.transactions import Transactions
 
 
@@ -22,17 +23,18 @@ def from_corners(
     data: Transactions,
     items: np.ndarray,
     corners: np.ndarray,
-    shape: int = TRIANGLE,
+    shape: int = TRAPEZOID,
     names: list[str] | None = None,
     domains: np.ndarray | None = None,
 ) -> Terms:
-    """From an array of items by terms by (left, peak, right). Terms are named by rank."""
+    """From an array of items by terms by corners: (left, peak, right), or a trapezoid's four.
+
+    Terms are named by rank.
+    """
     present = ~np.isnan(corners[:, :, 1])
     counts = present.sum(axis=1)
     domains = data.quantiles(items, [0, 1]) if domains is None else domains
-    table = np.zeros(counts.sum(), TERM)
-    table["item"], table["shape"], table["kept"] = np.repeat(items, counts), shape, True
-    table["left"], table["peak"], table["right"] = corners[present].T
+    table = from_points(np.repeat(items, counts), corners[present], shape)
     table["low"], table["high"] = np.repeat(domains, counts, axis=0).T
     return Terms(data.items, data.labels, names_by_rank(counts) if names is None else names, table)
 
@@ -64,7 +66,5 @@ def category_terms(data: Transactions) -> Terms:
         for item, names in data.categories.items()
         for code in np.unique(data.values_of(item))
     ]
-    table = np.zeros(len(found), TERM)
-    table["item"], table["shape"], table["kept"] = [item for item, _ in found], CATEGORY, True
-    table[["left", "peak", "right", "low", "high"]] = np.nan
+    table = records([item for item, _ in found], CATEGORY)
     return Terms(data.items, data.labels, [name for _, name in found], table)

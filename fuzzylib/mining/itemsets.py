@@ -10,8 +10,9 @@ import numpy as np
 from fuzzylib.common.names import AND
 from fuzzylib.common.notebook import SHOWN, html_table
 from fuzzylib.core.database import FuzzyDatabase
+from fuzzylib.core.membership import CATEGORY
 from fuzzylib.core.rows import any_member
-from fuzzylib.core.terms import CATEGORY, Terms
+from fuzzylib.core.terms import Terms
 from fuzzylib.mining.apriori import apriori
 from fuzzylib.mining.counting import ItemsetCounter
 from fuzzylib.mining.fpgrowth import fpgrowth

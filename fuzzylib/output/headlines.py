@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fuzzylib.common.names import printable
-from fuzzylib.output.finding_tables import NOTHING, sentences
+from fuzzylib.output.finding_sentences import NOTHING, sentences
 from fuzzylib.output.report import MethodResults, Section
 
 _HEADLINES = 10

@@ -1,17 +1,29 @@
 """The files in a method's folder."""
 
+from collections.abc import Callable
 from pathlib import Path
 
+from fuzzylib.core.transactions import Transactions
+from fuzzylib.findings.scoring import score
 from fuzzylib.mining.itemsets import Itemsets
 from fuzzylib.output import tables
 from fuzzylib.output.files import write_table
-from fuzzylib.rules.reuse import evidence, score
+from fuzzylib.rules.reuse import evidence
 from fuzzylib.rules.ruleset import Rules
+from fuzzylib.rules.saved import open_rules
 
 RULES_WITH_EVIDENCE = 100
 
 
-def write_method(folder: Path, itemsets: Itemsets, rules: Rules, *, threads: int) -> None:
+def write_method(
+    folder: Path,
+    itemsets: Itemsets,
+    rules: Rules,
+    data: Callable[[], Transactions],
+    *,
+    threads: int,
+) -> None:
+    """`data` loads the transactions, which only the setting `score` needs."""
     database, settings = itemsets.database, itemsets.settings
     files = {
         "terms": [tables.terms_table(database.terms)],
@@ -25,11 +37,8 @@ def write_method(folder: Path, itemsets: Itemsets, rules: Rules, *, threads: int
         found = evidence(leading, database, settings.rules.evidence, product=settings.product)
         files["evidence"] = [tables.evidence_table(leading, found)]
     if settings.score is not None:
-        from fuzzylib.rules.saved import read_rules
-
-        saved = read_rules(settings.score, database.terms)
-        files["scores"] = tables.rule_tables(
-            score(saved, database, product=settings.product, threads=threads)
-        )
+        saved = open_rules(settings.score).rules(database.terms)
+        scored = score(saved, data(), product=settings.product, threads=threads)
+        files["scores"] = tables.rule_tables(scored)
     for name, batches in files.items():
         write_table(folder / name, batches, parquet=True, threads=threads)

@@ -3,19 +3,27 @@
 import numpy as np
 import pandas as pd
 
+from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.rules.saved import RuleTable
 
-def mlxtend_frame(rules: pd.DataFrame) -> pd.DataFrame:
+
+def mlxtend_frame(table: RuleTable) -> pd.DataFrame:
     """Every measure follows from three supports, with their product as chance."""
-    before, after, both = (
-        rules[f"{side}_support"].to_numpy(float) for side in ("antecedent", "consequent", "plain")
-    )
-    pairs = zip(rules["antecedent_items"], rules["antecedent_terms"], strict=True)
+    measures = table.measures
+    unweighted = "plain_support" if "plain_support" in measures else "support"
+    names = "antecedent_support", "consequent_support", unweighted
+    if len(table) and not measures.keys() >= set(names):
+        raise FuzzyRulesError(
+            f"{table.origin}: these rules lack their supports; `score` them first"
+        )
+    before, after, both = (measures.get(name, np.empty(0)) for name in names)
+    antecedents, consequents = table.term_texts()
     with np.errstate(divide="ignore", invalid="ignore"):
         confidence, leverage = both / before, both - before * after
         widest = np.maximum(both * (1 - before), before * (after - both))
         columns = {
-            "antecedents": [frozenset(map("{}={}".format, items, terms)) for items, terms in pairs],
-            "consequents": [frozenset([term]) for term in rules["consequent"]],
+            "antecedents": list(map(frozenset, antecedents)),
+            "consequents": [frozenset([term]) for term in consequents],
             "antecedent support": before,
             "consequent support": after,
             "support": both,
@@ -29,4 +37,4 @@ def mlxtend_frame(rules: pd.DataFrame) -> pd.DataFrame:
             "certainty": np.where(after == 1, 0, (confidence - after) / (1 - after)),
             "kulczynski": (confidence + both / after) / 2,
         }
-    return pd.DataFrame(columns, rules.index)
+    return pd.DataFrame(columns)

@@ -13,11 +13,10 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from fuzzylib.evaluation.results import Comparison, Overview, Row
-from fuzzylib.findings.discover import Findings
 from fuzzylib.output import explanations, small_tables
 from fuzzylib.output.excerpts import fair_share
 from fuzzylib.output.figures.picture import Picture
-from fuzzylib.output.finding_tables import NOTHING, sentences
+from fuzzylib.output.finding_sentences import NOTHING, sentences
 from fuzzylib.output.page.contents import contents
 from fuzzylib.output.page.illustrations import Histograms
 from fuzzylib.output.page.origin import origin
@@ -41,7 +40,7 @@ class MethodResults:
     settings: dict[str, Any]
     overview: Overview
     rules: Callable[[], Rules]
-    findings: Findings
+    findings: Rules
     applying: np.ndarray
 
     @property
@@ -146,7 +145,7 @@ def _images(parts: Sequence[Section | StudyResults]) -> Iterator[tuple[Path, str
             yield file, base64.b64encode(file.read_bytes()).decode()
 
 
-def _groups(findings: Findings) -> Iterator[tuple[list[str], list[Row]]]:
+def _groups(findings: Rules) -> Iterator[tuple[list[str], list[Row]]]:
     """For each group, its items and its findings."""
     rows: list[Row] = []
     for at, sentence in enumerate(sentences(findings)):

@@ -1,68 +1,81 @@
-"""The text of many rules or itemsets at once."""
-
-from collections.abc import Callable
-from functools import cached_property
+"""What a term means, in the data's own units. Every sentence takes its ranges from here."""
 
 import numpy as np
-import pyarrow as pa
 
-from fuzzylib.common.names import AND
-from fuzzylib.core.rows import distinct_rows, lengths_of, renamed, used_among
-from fuzzylib.core.terms import Terms
-from fuzzylib.output.meanings import phrase
-from fuzzylib.output.texts import Texts
-from fuzzylib.rules.ruleset import Rules
+from fuzzylib.core.membership import BLANK, CATEGORY, is_numeric
+from fuzzylib.core.terms import ANY, Terms
 
 
-class Wording:
-    """The texts of the terms that some arrays of term indexes use."""
-
-    def __init__(self, terms: Terms, *used: np.ndarray) -> None:
-        self._terms, self._used = terms, used_among(len(terms), *used)
-        self.items, self.names = self._each(terms.label_of), self._each(terms.names.__getitem__)
-        self.texts = self._each(terms.text_of)
-
-    def _each(self, text: Callable[[int], str]) -> list[str]:
-        return list(map(text, self._used.tolist()))
-
-    @cached_property
-    def phrases(self) -> list[str]:
-        return self._each(lambda term: phrase(self._terms, term))
-
-    def places(self, terms: np.ndarray, codes: np.ndarray | None = None) -> np.ndarray:
-        """Where the lists of texts have these terms, or the `codes` there. Padding stays -1."""
-        places = np.full(len(self._terms) + 1, -1, np.int32)
-        places[self._used] = np.arange(len(self._used)) if codes is None else codes
-        return renamed(terms.ravel(), places).reshape(terms.shape)
-
-    def of(self, texts: list[str], terms: np.ndarray) -> pa.Array:
-        """One text for each term."""
-        return Texts.of(texts).strung(self.places(terms)[:, None]).arrow()
-
-    def joined(self, rows: np.ndarray) -> Texts:
-        """Each row of terms as tables write it."""
-        return Texts.of(self.texts).strung(self.places(rows), AND)
-
-    def lists(self, texts: list[str], rows: np.ndarray) -> pa.Array:
-        """A list of texts for each row of terms."""
-        offsets = np.append(0, np.cumsum(lengths_of(rows)))
-        return pa.LargeListArray.from_arrays(offsets, self.of(texts, rows[rows >= 0]))
+def written(value: float) -> str:
+    """With every digit that the number has. A year gets no thousands separator."""
+    return f"{float(value):{',' if abs(value) >= 10_000 else ''}}".removesuffix(".0")
 
 
-class RuleWording(Wording):
-    """Many rules share an antecedent, whose text is put together once."""
+def values_text(terms: Terms, term: int) -> str:
+    """The values in which a term holds as it is printed, such as "1 to 4", "not red" or "blank"."""
+    row = terms.table[term]
+    if row["shape"] == CATEGORY:
+        return terms.name_of(term)
+    if row["shape"] == BLANK:
+        return "known" if row["negated"] else "blank"
+    return _outside(row) if row["negated"] else range_text(row)
 
-    def __init__(self, rules: Rules) -> None:
-        firsts, self.which = distinct_rows(rules.antecedents)
-        self.distinct, self.consequents = rules.antecedents.take(firsts, axis=0), rules.consequents
-        super().__init__(rules.terms, self.distinct, self.consequents)
 
-    def antecedents(self) -> pa.Array:
-        return self.joined(self.distinct).strung(self.which.astype(np.int32)[:, None]).arrow()
+def range_text(term: np.void) -> str:
+    """A numeric term's printed range, before any negation."""
+    least, most = term["least"], term["most"]
+    if least > most:
+        return "fits no value well"
+    if least == most:
+        return f"exactly {written(least)}"
+    if takes_any_value(term):
+        return "any amount" if term["bought"] else "any value"
+    if np.isinf(least):
+        return f"{written(most)} or less"
+    return f"{written(least)} or more" if np.isinf(most) else f"{written(least)} to {written(most)}"
 
-    def sentences(self) -> pa.Array:
-        ends = Texts.of([f", then {own}." for own in self.phrases])
-        starts = Texts.of(self.phrases).strung(self.places(self.distinct), " and ", "If ")
-        halves = np.empty((len(self.which), 2), np.int32)
-        halves[:, 0], halves[:, 1] = self.which + len(self.phrases), self.places(self.consequents)
-        return ends.followed_by(starts).strung(halves).arrow()
+
+def _outside(term: np.void) -> str:
+    least, most = term["least"], term["most"]
+    if least > most:
+        return "any value"
+    if takes_any_value(term):
+        return "none" if term["bought"] else "no value"
+    if np.isinf(least):
+        return f"none or over {written(most)}" if term["bought"] else f"over {written(most)}"
+    if np.isinf(most):
+        return f"under {written(least)}"
+    return f"other than {written(least)}" if least == most else f"outside {range_text(term)}"
+
+
+def takes_any_value(term: np.void) -> bool:
+    return term["least"] == -np.inf and term["most"] == np.inf
+
+
+def meaning(terms: Terms, term: int) -> tuple[str, str]:
+    """What a rule's sentence calls a term, and its values if the name does not give them.
+
+    Such as ("High", "4 or more"), or ("bought", "") if the amount plays no part.
+    """
+    row, values = terms.table[term], values_text(terms, term)
+    if not is_numeric(row) or terms.is_named_by_range(term):
+        return values, ""
+    if takes_any_value(row) and (row["bought"] or terms.names[term] == ANY):
+        word = "bought" if row["bought"] else "known"
+        return f"not {word}" if row["negated"] else word, ""
+    return terms.name_of(term), values
+
+
+def phrase(terms: Terms, term: int) -> str:
+    """Such as "milk is High (4 or more)"."""
+    name, values = meaning(terms, term)
+    return f"{terms.label_of(term)} is {name}" + (f" ({values})" if values else "")
+
+
+def percent(share: float) -> str:
+    """Whole, unless that would say 0% or 100% of what is neither, or be coarse below 3%."""
+    for decimals in range(6):
+        text, least = f"{100 * share:.{decimals}f}", 10.0**-decimals if decimals else 3
+        if share in (0, 1) or least <= float(text) < 100:
+            break
+    return f"{text}%"

@@ -10,12 +10,12 @@ import pyarrow.compute as pc
 
 from fuzzylib.core.terms import Terms
 from fuzzylib.evaluation.results import Comparison
-from fuzzylib.findings.discover import Findings
 from fuzzylib.output import explanations
 from fuzzylib.output.excerpts import excerpt, fair_share, measures_shown
-from fuzzylib.output.finding_tables import NOTHING, findings_table
+from fuzzylib.output.finding_sentences import NOTHING
+from fuzzylib.output.rule_texts import RuleTexts, TermTexts
 from fuzzylib.output.small_tables import heading
-from fuzzylib.output.wording import RuleWording, Wording
+from fuzzylib.output.tables import rule_table
 from fuzzylib.output.xlsx import Column, Sheet, write_xlsx
 from fuzzylib.reading.cleaning import cleaning_sentence
 from fuzzylib.rules.ruleset import Rules
@@ -29,7 +29,7 @@ _SIDES = {"antecedent": "If", "consequent": "Then"}
 
 
 def write_workbook(
-    path: Path, findings: Mapping[str, Findings], rules: Mapping[str, Rules], comparison: Comparison
+    path: Path, findings: Mapping[str, Rules], rules: Mapping[str, Rules], comparison: Comparison
 ) -> None:
     """It shows no timings, so that the same results give the same bytes."""
     facts = comparison.facts
@@ -67,12 +67,12 @@ def _sheet(noun: str, tables: Mapping[str, pa.Table], total: int) -> Sheet:
     return Sheet(name, columns)
 
 
-def _findings(findings: Mapping[str, Findings]) -> Sheet:
+def _findings(findings: Mapping[str, Rules]) -> Sheet:
     if not any(map(len, findings.values())):
         said = NOTHING if findings else "The config turns findings off."
         return Sheet("Findings", [Column("Finding", pa.array([said]), "wrapped", 100)])
     names = ["sentence", *explanations.OF_FINDINGS, *_SIDES]
-    tables = {method: findings_table(own).select(names) for method, own in findings.items()}
+    tables = {method: rule_table(own).select(names) for method, own in findings.items()}
     return _sheet("Finding", tables, sum(map(len, tables.values())))
 
 
@@ -80,7 +80,7 @@ def _rules(rules: Mapping[str, Rules]) -> Sheet:
     counts, tables = list(map(len, rules.values())), {}
     for method, own in rules.items():
         own = excerpt(own, fair_share(counts, MOST_RULES))
-        wording = RuleWording(own)
+        wording = RuleTexts(own)
         tables[method] = pa.table(
             {
                 "sentence": wording.sentences(),
@@ -103,7 +103,7 @@ def _terms(terms: Mapping[str, Terms]) -> Sheet:
     for (method, own), count in zip(terms.items(), counts, strict=True):
         ranked = np.lexsort([-own.table["support"], ~own.table["kept"]])
         chosen = np.sort(ranked[: min(count, fair_share(counts, MOST_TERMS))])
-        wording, table = Wording(own, chosen), own.table[chosen]
+        wording, table = TermTexts(own, chosen), own.table[chosen]
         ends = {"from": table["least"], "to": table["most"]}
         texts = {"phrase": wording.phrases, "item": wording.items, "name": wording.names}
         tables[method] = pa.table(

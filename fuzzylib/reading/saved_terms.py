@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from fuzzylib.common.names import fold, positions, unguarded
-from fuzzylib.core.terms import CATEGORY, HEDGE, SHAPES, TERM, Terms
+from fuzzylib.core.membership import CATEGORY, HEDGE, SHAPES, TRAPEZOID, is_in_order, records
+from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.formats import load
@@ -19,6 +20,7 @@ _INFINITE = {
     "-inf": -np.inf,
     "-infinity": -np.inf,
 }
+_TRUTH = {"true": 1, "1": 1, "false": 0, "0": 0}
 
 
 def read_terms(saved: Any, data: Transactions) -> Terms:
@@ -28,24 +30,26 @@ def read_terms(saved: Any, data: Transactions) -> Terms:
     shown, names = _texts(sheet, "item"), _texts(sheet, "term")
     codes = _texts(sheet, "code") if sheet.has("code") else shown
     items, labels = list(data.items), list(data.labels)
-    known, table = positions(items, labels), np.zeros(len(sheet), TERM)
+    known, places = positions(items, labels), np.zeros(len(sheet), np.int64)
     for row, (code, label) in enumerate(zip(codes, shown, strict=True)):
         if fold(code or label) not in known:
             known[fold(code or label)] = len(items)
             items.append(code or label)
             labels.append(label)
-        table["item"][row] = known[fold(code or label)]
-    if (table["item"] >= len(data.items)).all():
+        places[row] = known[fold(code or label)]
+    if (places >= len(data.items)).all():
         raise FuzzyRulesError(f"{sheet.origin}: none of its items is in the data")
 
-    table["shape"] = _choices(sheet, "shape", {"": 0, **positions(SHAPES)})
-    table["kept"] = _choices(sheet, "kept", {"": 1, "true": 1, "1": 1, "false": 0, "0": 0})
-    for corner in ("left", "peak", "right"):
-        table[corner] = _numbers(sheet, corner)
-    nominal = np.isin(table["item"], list(data.categories)) & np.isnan(table["peak"])
-    table["shape"][nominal] = CATEGORY
-    for end in ("low", "high"):
-        table[end] = _numbers(sheet, end) if sheet.has(end) else np.nan
+    optional = filter(sheet.has, ("peak_end", "low", "high"))
+    table = records(
+        places,
+        _choices(sheet, "shape", {"": TRAPEZOID, **SHAPES}),
+        kept=_choices(sheet, "kept", {"": 1, **_TRUTH}),
+        negated=_choices(sheet, "negated", {"": 0, **_TRUTH}),
+        **{name: _numbers(sheet, name) for name in ("left", "peak", "right", *optional)},
+    )
+    lacks_shape = (table["shape"] == TRAPEZOID) & np.isnan(table["peak"])
+    table["shape"][lacks_shape & np.isin(places, list(data.categories))] = CATEGORY
     _check(sheet, table, names)
     return Terms.join([Terms(items, labels, names, table)])
 
@@ -74,17 +78,10 @@ def _numbers(sheet: Sheet, name: str) -> np.ndarray:
 
 
 def _check(sheet: Sheet, table: np.ndarray, names: list[str]) -> None:
-    ordered = (table["left"] <= table["peak"]) & (table["peak"] <= table["right"])
-    _, firsts = np.unique(
-        [f"{item} {fold(name)}" for item, name in zip(table["item"], names, strict=True)],
-        return_index=True,
-    )
+    terms = zip(table["item"], table["negated"], map(fold, names), strict=True)
+    _, firsts = np.unique(list(map(str, terms)), return_index=True)
     faults = [
-        (
-            (table["shape"] != CATEGORY) & ~(ordered & np.isfinite(table["peak"])),
-            "peak",
-            "expected left <= peak <= right, with a finite peak",
-        ),
+        (~is_in_order(table), "peak", "expected left <= peak <= right, with a finite peak"),
         (
             (table["shape"] == HEDGE) & ~(table["low"] < table["high"]),
             "shape",

@@ -1,5 +1,6 @@
-"""`Rules`: arrays of antecedents, consequents and measures."""
+"""`Rules`: the one type of mined rules, findings and the rules of other tools."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -15,7 +16,8 @@ from fuzzylib.core.transactions import Transactions
 class Rules:
     """Rule i is `antecedents[i]` -> `consequents[i]`, with a value in each of the `measures`.
 
-    An antecedent is a row of indexes into `terms`, in rising order and padded with -1.
+    An antecedent is a row of indexes into `terms`, padded with -1. The terms are the
+    rules' conditions, with their shapes and printed ranges, so a rule set needs nothing else.
     """
 
     terms: Terms
@@ -40,6 +42,11 @@ class Rules:
         )
 
     @property
+    def are_findings(self) -> bool:
+        """Findings are counted by their printed ranges, and other rules by their degrees."""
+        return "hits" in self.measures
+
+    @property
     def lengths(self) -> np.ndarray:
         """The number of terms in each rule, with its consequent."""
         return lengths_of(self.antecedents) + 1
@@ -51,6 +58,7 @@ class Rules:
         """The same rules, with only the terms that they use."""
         used = used_among(len(self.terms), self.antecedents, self.consequents)
         antecedents = np.where(self.antecedents < 0, -1, np.searchsorted(used, self.antecedents))
+        antecedents = antecedents.astype(np.int32)
         consequents = np.searchsorted(used, self.consequents)
         return replace(
             self, terms=self.terms.select(used), antecedents=antecedents, consequents=consequents
@@ -63,11 +71,16 @@ class Rules:
         thin = np.append(thin_terms(self.terms, data), False)  # The last stands for padding.
         return thin[self.consequents] | thin[self.antecedents].any(axis=1)
 
-    def item_names(self) -> list[str]:
-        """Of the items that the rules use."""
-        used = used_among(len(self.terms), self.antecedents, self.consequents)
-        return list(dict.fromkeys(map(self.terms.label_of, used)))
+    def antecedent_terms(self) -> Terms:
+        return self.terms.select(used_among(len(self.terms), self.antecedents))
 
     def leading(self, count: int) -> Self:
         """The first rules that are not redundant."""
         return self[np.flatnonzero(~self.measures["redundant"])[:count]]
+
+
+def padded_antecedents(antecedents: Sequence[Sequence[int]]) -> np.ndarray:
+    rows = np.full((len(antecedents), max(map(len, antecedents), default=1)), -1, np.int32)
+    for row, conditions in zip(rows, antecedents, strict=True):
+        row[: len(conditions)] = conditions
+    return rows

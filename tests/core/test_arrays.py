@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 import fuzzylib as fz
 from fuzzylib.core.rows import distinct_rows, grouped, renamed_in_order
 from fuzzylib.output import tables
-from fuzzylib.output.texts import Texts
 
 
 @given(st.integers(0, 999), st.integers(0, 3000), st.integers(1, 4))
@@ -36,16 +35,6 @@ def test_renamed_rows_come_in_order(seed):
     rng = np.random.default_rng(seed)
     rows, names = np.argsort(rng.random((20, 9)))[:, :5].astype(np.int32), rng.permutation(9)
     assert (renamed_in_order(rows, names) == np.sort(names[rows])).all()
-
-
-@given(st.lists(st.text(max_size=150), min_size=1, max_size=5), st.text(max_size=70), st.data())
-def test_texts_are_strung_together_as_join_does(pieces, between, data):
-    places = st.lists(st.integers(0, len(pieces) - 1), min_size=1, max_size=4)
-    rows = data.draw(st.lists(places, max_size=9))
-    padded = np.array([[*row, -1, -1, -1][:4] for row in rows], np.int32).reshape(-1, 4)
-    strung = Texts.of(pieces).strung(padded, between, "If ").arrow()
-    strung.validate(full=True)
-    assert strung.to_pylist() == ["If " + between.join(pieces[at] for at in row) for row in rows]
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from printed import in_printed_range
 from scipy.stats import hypergeom
 
 import fuzzylib as fz
-from fuzzylib.findings.shuffling import Setting, log_p_value
+from fuzzylib.findings.permutation import Shuffle, log_p_value
 from fuzzylib.reading.simulate import planted_truth
 from fuzzylib.settings.source import Simulation
 
@@ -127,7 +127,7 @@ def test_mirrors_and_near_copies_are_one_group():
 
 
 def test_the_shuffling_test_is_close_above_fishers():
-    other, setting = np.arange(2000) < 40, Setting(np.ones(2000), np.zeros(2000, int), [])
+    other, setting = np.arange(2000) < 40, Shuffle(np.ones(2000), np.zeros(2000, int), [])
     for hits in (4, 8, 15, 30):
         shuffled = np.isin(np.arange(2000), np.arange(40 - hits, 100 - hits))
         exact = hypergeom.logsf(hits - 1, 2000, 60, 40)
@@ -138,7 +138,7 @@ def test_the_shuffling_test_keeps_its_level_with_skew_strata_and_weights():
     rng = np.random.default_rng(0)
     strata = rng.integers(0, 4, 150)
     other, weights = rng.lognormal(strata, 1), rng.random(150)
-    setting = Setting(weights, strata, [rng.random(150)])
+    setting = Shuffle(weights, strata, [rng.random(150)])
     draws = [rng.random(150) * (rng.random(150) < 0.1 * (1 + strata)) for _ in range(5000)]
     found = np.exp([log_p_value(draw, other, setting) for draw in draws])
     assert 0.002 < (found <= 0.01).mean() <= 0.012

@@ -9,12 +9,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import fuzzylib as fz
-from fuzzylib.findings.candidates import candidates, ease
+from fuzzylib.findings.beam import best_candidates, discounts
 from fuzzylib.findings.conditions import conditions
-from fuzzylib.findings.fit import Fit
-from fuzzylib.findings.search import Search
-from fuzzylib.findings.space import Goal, Space
-from fuzzylib.findings.vetting import Finding, Vetting
+from fuzzylib.findings.design import Design, Goal
+from fuzzylib.findings.examination import Examiner, Finding
+from fuzzylib.findings.regression import Regression
+from fuzzylib.findings.selection import ForwardSelection
 
 TEN = ["house8L.arff", "keel_cleveland.dat", DATA / "penguins.csv"]
 TEN += [f"tables/{name}.arff.gz" for name in ("abalone", "autompg", "bodyfat", "cal_housing")]
@@ -77,24 +77,24 @@ def test_a_mirror_counts_for_nothing():
     assert fz.explained(there[:0], training, held_out) == 0
 
 
-def space_and_conditions(frame, baskets):
+def design_and_conditions(frame, baskets):
     data = read(frame, baskets)
     offered = conditions(data, fz.learn(data, "quantile", n_terms=2))
     described = [
         (offered.label_of(t), offered.names[t], None if np.isnan(row["peak"]) else row.item()[2:5])
         for t, row in enumerate(offered.table)
     ]
-    return Space(data, offered, np.ones(len(offered), bool)), described
+    return Design(data, offered, np.ones(len(offered), bool)), described
 
 
 @settings(max_examples=10)
 @given(st.integers(0, 999), st.booleans(), st.integers(0, 3))
 def test_candidates_have_their_naive_gains(seed, baskets, item):
     frame = small_data(seed, baskets, items=4)
-    space, described = space_and_conditions(frame, baskets)
-    first = int(np.flatnonzero(space.items != item)[0])
+    design, described = design_and_conditions(frame, baskets)
+    first = int(np.flatnonzero(design.items != item)[0])
     gains = naive.gains(frame, described, f"c{item}", [(described[first],)], baskets)
-    found = candidates(Fit(space, Goal(item), ((first,),)), frozenset([item]), 2)
+    found = best_candidates(Regression(design, Goal(item), ((first,),)), frozenset([item]), 2)
     assume(len(found) > 5)  # In baskets only a rise counts, which can leave few.
     for candidate in found:
         expected = gains[tuple(described[c] for c in candidate.antecedent)]
@@ -106,15 +106,15 @@ def test_the_search_equals_trying_everything_at_each_step(seed, monkeypatch):
     def untested(_, fit, candidate):
         return Finding(fit.goal, candidate.antecedent, -1, *candidate[:2], 0)
 
-    monkeypatch.setattr(Vetting, "shortlist", lambda _, fit, everything: everything)
-    monkeypatch.setattr(Vetting, "examine", untested)
+    monkeypatch.setattr("fuzzylib.findings.screening.shortlist", lambda _, all_of, __: all_of)
+    monkeypatch.setattr(Examiner, "examine", untested)
     frame = small_data(seed, baskets=False, items=4)
-    space, described = space_and_conditions(frame, baskets=False)
-    found = Search(space, [Goal(item) for item in range(4)], 2).greedy(3)
+    design, described = design_and_conditions(frame, baskets=False)
+    found = ForwardSelection(design, [Goal(item) for item in range(4)], 2).select(3)
     arrows, earlier = set(), {item: [] for item in frame}
     for finding in found:
         scores = [
-            gain * ease(space, np.array([[described.index(c) for c in own]]))[0]
+            gain * discounts(design, np.array([[described.index(c) for c in own]]))[0]
             for item in frame
             for own, gain in naive.gains(frame, described, item, earlier[item]).items()
             if not any(naive.leads_to(arrows, item, condition[0]) for condition in own)
@@ -126,12 +126,12 @@ def test_the_search_equals_trying_everything_at_each_step(seed, monkeypatch):
     assert len(found) == 3
 
 
-def test_measurements_have_the_same_gains_alone_and_abreast(monkeypatch):
-    space, _ = space_and_conditions(small_data(0, baskets=False, items=11), baskets=False)
-    abreast = [Fit(space, Goal(item), ()).single_gains for item in range(11)]
-    monkeypatch.setattr("fuzzylib.findings.space._MOST_KEPT", 0)
-    alone = [Fit(space, Goal(item), ()).single_gains for item in range(11)]
-    assert np.array(abreast) == pytest.approx(np.array(alone), abs=1e-9)
+def test_measurements_have_the_same_gains_alone_and_in_blocks(monkeypatch):
+    design, _ = design_and_conditions(small_data(0, baskets=False, items=11), baskets=False)
+    in_blocks = [Regression(design, Goal(item), ()).single_gains for item in range(11)]
+    monkeypatch.setattr("fuzzylib.findings.design._MOST_KEPT", 0)
+    alone = [Regression(design, Goal(item), ()).single_gains for item in range(11)]
+    assert np.array(in_blocks) == pytest.approx(np.array(alone), abs=1e-9)
 
 
 def mean_explained(data):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from printed import in_printed_range
 
 import fuzzylib as fz
-from fuzzylib.output.meanings import phrase
+from fuzzylib.output.wording import phrase
 
 METHODS = ["ga", "ga_published", "hedge", "hedge_tuned", "uniform", "quantile", "crisp"]
 COLUMNS = {

@@ -179,7 +179,7 @@ def test_saved_terms_and_rules_come_back_whole(tmp_path, method, kind):
     terms = learned(data, method, generations=5)
     itemsets = fz.mine(fz.fuzzify(data, terms), 0.02, max_length=3)
     rules = find_rules(itemsets)
-    write_method(tmp_path, itemsets, rules, threads=1)
+    write_method(tmp_path, itemsets, rules, lambda: data, threads=1)
 
     loaded = fz.learn(data, tmp_path / f"terms.{kind}")
     pd.testing.assert_frame_equal(fz.to_frame(loaded), fz.to_frame(terms), check_exact=True)

@@ -75,7 +75,8 @@ def draw_rules(panel: Axes, rules: Rules) -> None:
         panel.annotate("", (reach, right[consequent]), (box, y), arrowprops=arrow)
         frame: dict[str, Any] = {"fill": False, "edgecolor": style.ink(), "linewidth": 0.6}
         panel.add_patch(Rectangle((-box, y - 0.36), 2 * box, 0.72, **frame))
-        write(0, y, f"{rules.measures['confidence'][rule]:.0%}", "center")
+        confidence = rules.measures["confidence"][rule]
+        write(0, y, "" if np.isnan(confidence) else f"{confidence:.0%}", "center")
     room = style.letters((0.97 - reach) * inches / 2)
     for places, sign, side, title in ((left, -1, "right", "If"), (right, 1, "left", "Then")):
         write(sign * (reach + 0.02), -0.5, title, side, weight="bold")
@@ -86,7 +87,7 @@ def draw_rules(panel: Axes, rules: Rules) -> None:
 
 def _label(terms: Terms, term: int, room: int) -> str:
     """On two lines where there is little room."""
-    item, name = terms.label_of(term), style.clipped(terms.names[term], min(room, 18))
+    item, name = terms.label_of(term), style.clipped(terms.name_of(term), min(room, 18))
     if room < 28 and len(item) + len(name) + 2 > room:
         return f"{style.clipped(item, room - 1)}:\n{name}"
     return f"{style.clipped(item, room - len(name) - 2)}: {name}"

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 
 from fuzzylib.common.names import fold, positions
 from fuzzylib.core.disclosure import shown_ranges
-from fuzzylib.core.outlines import outlines
-from fuzzylib.core.terms import HISTORY, TRIANGLE, Terms
+from fuzzylib.core.membership import TRAPEZOID, is_numeric, outlines
+from fuzzylib.core.terms import HISTORY, Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError, suggest
 from fuzzylib.evaluation.results import Comparison, Overview, Row
@@ -76,10 +76,12 @@ def _names_in_order(terms: Terms, items: list[int]) -> list[str]:
     """The names of the items' kept terms, from low to high."""
     heights: dict[str, list[float]] = {}
     for item in items:
-        own = np.flatnonzero(terms.table["item"] == item)
-        for rank, term in enumerate(own):
+        of_item = np.flatnonzero(terms.table["item"] == item)
+        for rank, term in enumerate(of_item):
             if terms.table["kept"][term]:
-                heights.setdefault(terms.names[term], []).append(rank / (len(own) - 1 or np.inf))
+                heights.setdefault(terms.names[term], []).append(
+                    rank / (len(of_item) - 1 or np.inf)
+                )
     return sorted(heights, key=lambda name: (name == "Any", np.mean(heights[name])))
 
 
@@ -88,19 +90,22 @@ def draw_item(
 ) -> list[Row]:
     """One of the data's items: its terms over its histogram. Returns the points drawn."""
     places = data.places_of(terms.items, terms.labels)
-    own = np.flatnonzero((places[terms.table["item"]] == item) & terms.table["kept"])
+    of_item = np.flatnonzero((places[terms.table["item"]] == item) & terms.table["kept"])
+    of_item = of_item[is_numeric(terms.table[of_item])]
     (shown,) = shown_ranges(data, np.array([item]), public=public)
-    edges, heights = _histogram(data, item, terms.table["peak"][own], shown)
+    edges, heights = _histogram(data, item, terms.table["peak"][of_item], shown)
     panel.stairs(heights / heights.max(), edges, fill=True, color=GREY, linewidth=0)
     series = [("histogram", (edges[:-1] + edges[1:]) / 2, heights)]
 
-    for term, (x, y) in zip(own, _lines(terms.table[own], edges), strict=True):
-        name = terms.names[term]
+    for term, (x, y) in zip(of_item, _lines(terms.table[of_item], edges), strict=True):
+        name = terms.name_of(term)
         (line,) = panel.plot(x, y, label=name, **style.term_line(name))
-        if terms.table["shape"][term] != TRIANGLE:  # Upright edges hide each other, so shade too.
+        if terms.table["shape"][term] != TRAPEZOID:  # Upright edges hide each other, so shade too.
             panel.fill_between(x, y, color=line.get_color(), alpha=0.15, linewidth=0)
         series.append((name, x, y))
-    for corners in (first for own, first in terms.first_guess.items() if places[own] == item):
+    for corners in (
+        first for of_item, first in terms.first_guess.items() if places[of_item] == item
+    ):
         guess = from_corners(data, np.array([item]), corners[None])
         for x, y in _lines(guess.table, edges):
             panel.plot(x, y, color="#777777", linewidth=0.4, zorder=1.5, label="first generation")
@@ -139,7 +144,7 @@ def _histogram(
 
 def _lines(table: np.ndarray, edges: np.ndarray) -> Iterator[np.ndarray]:
     """Each term's values and degrees, without the points that repeat."""
-    for points in outlines(table, edges[0], edges[-1]):
+    for points in outlines(table, np.tile(edges[[0, -1]], (len(table), 1))):
         yield points[:, np.append(True, np.diff(points).any(axis=0))]
 
 

@@ -6,14 +6,13 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.colors import to_hex
 
-from fuzzylib.core.outlines import outlines
-from fuzzylib.core.terms import CATEGORY, Terms
-from fuzzylib.findings.discover import Findings
+from fuzzylib.core.membership import is_inverted, is_numeric, outlines
+from fuzzylib.core.terms import Terms
 from fuzzylib.output.excerpts import excerpt, measures_shown
 from fuzzylib.output.figures import style
-from fuzzylib.output.finding_tables import findings_table, percent, values_text
-from fuzzylib.output.meanings import meaning
 from fuzzylib.output.page.illustrations import Histograms
+from fuzzylib.output.tables import rule_table
+from fuzzylib.output.wording import meaning, percent, values_text
 from fuzzylib.rules.ruleset import Rules
 
 _SAVED = ["sentence", "antecedent", "consequent", "group", "matches", "hits", "confidence"]
@@ -22,7 +21,7 @@ _SAVED += ["chance", "lift", "p_value"]
 
 def contents(
     rules: Rules,
-    findings: Findings,
+    findings: Rules,
     usual: Histograms,
     applying: np.ndarray,
     *,
@@ -57,7 +56,7 @@ def contents(
         "items": {name: values[items] for name, values in vars(usual).items()}
         | {"name": [terms.labels[item] for item in items], "total": len(usual.frequencies)}
         | {"withheld": unshown[items]},
-        "findings": findings_table(findings).select(_SAVED).to_pylist(),
+        "findings": rule_table(findings).select(_SAVED).to_pylist(),
         "evidence": [_evidence(findings, at, items, row) for at, row in enumerate(applying)],
     }
 
@@ -68,27 +67,27 @@ def _terms(terms: Terms, items: np.ndarray, usual: Histograms) -> dict[str, Any]
         colours = {name: to_hex(style.term_line(name)["color"]) for name in set(terms.names)}
     start = usual.start[table["item"]]
     end = start + (usual.step * usual.bins)[table["item"]]
-    values, degrees = outlines(table, start, end).swapaxes(0, 1)
+    values, degrees = outlines(table, np.column_stack([start, end])).swapaxes(0, 1)
     return {
         "item": np.searchsorted(items, table["item"]),
-        "name": terms.names,
+        "name": list(map(terms.name_of, range(len(terms)))),
         "word": [word for word, _ in meanings],
         "range": [values for _, values in meanings],
         "colour": [colours[name] for name in terms.names],
         "support": table["support"],
-        "nominal": table["shape"] == CATEGORY,
+        "nominal": ~is_numeric(table),
         "values": values,
         "degrees": degrees.round(2),
         "beyond": (table["peak"] > end).astype(int) - (table["peak"] < start),
     }
 
 
-def _evidence(findings: Findings, at: int, items: np.ndarray, counts: np.ndarray) -> dict[str, Any]:
+def _evidence(findings: Rules, at: int, items: np.ndarray, counts: np.ndarray) -> dict[str, Any]:
     """Of its `items`, the consequent's is first."""
     terms, before, after = findings.terms, findings.antecedents[at], findings.consequents[at]
     term = terms.table[after]
     ends = np.array([term["least"], term["most"]])
-    has_range = counts.any() and np.isfinite(ends).any()
+    has_range = counts.any() and np.isfinite(ends).any() and not is_inverted(term)
     return {
         "baskets": bool(term["bought"]),
         "shares": [percent(findings.measures[name][at]) for name in ("confidence", "chance")],

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from fuzzylib.core.disclosure import shown_ranges
+from fuzzylib.core.printed import RowFilter
 from fuzzylib.core.transactions import Transactions
-from fuzzylib.findings.counts import Filter
-from fuzzylib.findings.discover import Findings
+from fuzzylib.rules.ruleset import Rules
 
 BINS = 24
 
@@ -80,12 +80,14 @@ def histograms(data: Transactions, *, public: bool = False) -> Histograms:
     return made
 
 
-def where_findings_apply(data: Transactions, findings: Findings, usual: Histograms) -> np.ndarray:
+def where_findings_apply(data: Transactions, findings: Rules, usual: Histograms) -> np.ndarray:
     """For each finding, the histogram of its consequent's item where its antecedent holds."""
-    selecting = Filter(data, findings.terms, np.zeros(len(data), int))
+    selecting = RowFilter(data, findings.terms)
     counts = np.zeros((len(findings), BINS), np.uint32)
-    for own, before, after in zip(counts, findings.antecedents, findings.consequents, strict=True):
-        if usual.bins[item := selecting.places[findings.terms.table["item"][after]]]:
-            matching = selecting.mask(before[before >= 0])
-            own[:] = usual.count(item, data.values_of(item)[matching[data.rows_of(item)]])
+    for histogram, before, after in zip(
+        counts, findings.antecedents, findings.consequents, strict=True
+    ):
+        if usual.bins[item := selecting.item_of(after)]:
+            matching = selecting.mask(before)
+            histogram[:] = usual.count(item, data.values_of(item)[matching[data.rows_of(item)]])
     return counts

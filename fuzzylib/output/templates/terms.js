@@ -33,7 +33,7 @@ function termChart(model, item, width) {
     linear(plot.start, plot.end, 0, plot.right - plot.left),
     linear(0, 1, plot.bottom, 34),
   ];
-  const lines = model.termsOf[item].flatMap((term, at) => {
+  const lines = model.termsOf[item].filter((term) => !terms.nominal[term]).flatMap((term, at) => {
     const corners = outline(terms, term).map(([value, degree]) => [x(value), y(degree)]);
     // A term's name stands over its highest part, or points to it. Neighbours take turns.
     const top = Math.min(...corners.map(([, down]) => down));

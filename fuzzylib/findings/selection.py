@@ -1,0 +1,153 @@
+"""Forward selection over all goals: each step takes the best candidate that passes its tests.
+
+The selection is lazy, after Minoux (1978). Each goal waits in a queue under an upper estimate of
+what it could gain. Only the goal at the front is worked on, and it then goes back under a closer
+estimate. So most goals are never searched, and only a candidate that would be chosen is tested.
+"""
+
+import heapq
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fuzzylib.findings import screening
+from fuzzylib.findings.arrows import Arrows
+from fuzzylib.findings.beam import Candidate, best_candidates
+from fuzzylib.findings.design import Antecedent, Design, Goal
+from fuzzylib.findings.error_budget import ErrorBudget
+from fuzzylib.findings.examination import Examiner, Finding
+from fuzzylib.findings.regression import Regression
+
+Arrow = tuple[int, int]
+"""From the item of a condition to the item that it helps to explain."""
+
+FEW_GOALS = 30
+_OPTIMISM = 1.5
+"""Among more than a few goals, a goal's first estimate is the gain of its best lone condition times
+this. It is a guess at what more conditions could add, and saves a beam search for most goals."""
+_MOST_REVERSALS = 40
+_WORTH_REVERSING = 1.001
+
+
+class _Waiting(NamedTuple):
+    """A goal in the queue. The queue gives the least first, so the estimate has a minus."""
+
+    minus_estimate: float
+    place: int
+    has_been_glanced_at: bool
+
+
+class _Step(NamedTuple):
+    """All that is known of a goal's next finding, after certain earlier ones.
+
+    Attributes
+    ----------
+    shortlists : the candidates that were found, each list with the items that were barred then.
+    outcomes : for each antecedent that has been examined, its finding, or None if it failed.
+    """
+
+    regression: Regression
+    shortlists: list[tuple[frozenset[int], list[Candidate]]]
+    outcomes: dict[Antecedent, Finding | None]
+
+
+class ForwardSelection:
+    """It remembers every step, so a second list under other arrows costs little more."""
+
+    def __init__(self, design: Design, goals: list[Goal], longest: int) -> None:
+        self._design, self._goals, self._longest = design, goals, longest
+        self._budget = ErrorBudget(design, goals)
+        self._examiner = Examiner(design, self._budget)
+        self._least_surprise = screening.LENIENCY * self._budget.usual_surprise()
+        self._regressor_items = design.items[design.regressors]
+        self._steps: dict[tuple[Goal, tuple[Antecedent, ...]], _Step] = {}
+
+    def select(self, count: int, planned: Sequence[Arrow] = ()) -> list[Finding]:
+        """The findings in the order of their choice. None goes against the `planned` arrows."""
+        design, arrows, found = self._design, Arrows(), list[Finding]()
+        for tail, head in planned:
+            arrows.add([tail], head)
+        are_few = len(self._goals) <= FEW_GOALS
+        queue = [
+            _Waiting(-design.total_squares(goal), place, has_been_glanced_at=are_few)
+            for place, goal in enumerate(self._goals)
+        ]
+        heapq.heapify(queue)
+
+        def wait(place: int, estimate: float) -> None:
+            heapq.heappush(queue, _Waiting(-estimate, place, has_been_glanced_at=True))
+
+        while queue and len(found) < count:
+            minus_estimate, place, has_been_glanced_at = heapq.heappop(queue)
+            goal = self._goals[place]
+            if not has_been_glanced_at:
+                if estimate := self._glance(goal):
+                    wait(place, min(-minus_estimate, estimate))
+                continue
+            step = self._step(goal, tuple(f.antecedent for f in found if f.goal == goal))
+            best = self._best(step, barred=arrows.downstream(goal.item))
+            if best is None:
+                continue
+            beats_all_others = not queue or best.score >= -queue[0].minus_estimate
+            if beats_all_others and (finding := self._examine(step, best)):
+                found.append(finding)
+                arrows.add(self._items_of(best), goal.item)
+                wait(place, design.total_squares(goal))
+            else:
+                wait(place, best.score)
+        return found
+
+    def plan_arrows(self, count: int) -> list[Arrow]:
+        """Arrows under which the list gains more than it does when they are chosen greedily.
+
+        Choosing A -> B rules out B -> A, and whatever else would lead back to A. So each arrow of
+        the list is tried the other way round, and is kept so if the whole list is then better.
+        """
+        planned: list[Arrow] = []
+        found, tried = self.select(count), set[Arrow]()
+        for _ in range(_MOST_REVERSALS):
+            reversed_arrows = (
+                (finding.goal.item, item) for finding in found for item in self._items_of(finding)
+            )
+            if (arrow := next((a for a in reversed_arrows if a not in tried), None)) is None:
+                break
+            tried.add(arrow)
+            other = self.select(count, [arrow, *planned])
+            if _total_score(other) > _WORTH_REVERSING * _total_score(found):
+                planned, found = [arrow, *planned], other
+        return planned
+
+    def _items_of(self, rule: Candidate | Finding) -> list[int]:
+        return self._design.items[list(rule.antecedent)].tolist()
+
+    def _glance(self, goal: Goal) -> float:
+        gains = Regression(self._design, goal, (), self._least_surprise).single_gains
+        gains[self._regressor_items == goal.item] = 0
+        return _OPTIMISM * gains.max(initial=0)
+
+    def _step(self, goal: Goal, earlier: tuple[Antecedent, ...]) -> _Step:
+        if (goal, earlier) not in self._steps:
+            regression = Regression(self._design, goal, earlier, self._least_surprise)
+            self._steps[goal, earlier] = _Step(regression, [], {})
+        return self._steps[goal, earlier]
+
+    def _best(self, step: _Step, barred: frozenset[int]) -> Candidate | None:
+        """The best candidate that has not failed. One that was the best while fewer items were
+        barred still is, if it uses none of those that are barred now."""
+        for fewer, shortlist in step.shortlists:
+            if fewer <= barred:
+                best = next((c for c in shortlist if step.outcomes.get(c.antecedent, True)), None)
+                if best is None or barred.isdisjoint(self._items_of(best)):
+                    return best
+        candidates = best_candidates(step.regression, barred, self._longest)
+        shortlist = screening.shortlist(step.regression, candidates, self._budget)
+        step.shortlists.append((barred, shortlist))
+        return self._best(step, barred)
+
+    def _examine(self, step: _Step, candidate: Candidate) -> Finding | None:
+        if candidate.antecedent not in step.outcomes:
+            step.outcomes[candidate.antecedent] = self._examiner.examine(step.regression, candidate)
+        return step.outcomes[candidate.antecedent]
+
+
+def _total_score(found: list[Finding]) -> float:
+    return sum(finding.score for finding in found)
