@@ -18,10 +18,12 @@ def main(
 ) -> Values:
     overviews = [method["overview"] for method in mined]
     trials = [trial for shard in evaluated for trial in shard["trials"]]
-    runs = [(setup, own.summary) for setup, own in zip(setups, overviews, strict=True)]
-    unmatched = {reason: count for own in overviews for reason, count in own.cleaning.items()}
+    runs = [(setup, overview.summary) for setup, overview in zip(setups, overviews, strict=True)]
+    unmatched = {
+        reason: count for overview in overviews for reason, count in overview.cleaning.items()
+    }
     comparison = compare(read["transactions"], runs, trials, unmatched)
-    by_method = {setup.method: own for setup, own in zip(setups, overviews, strict=True)}
+    by_method = {setup.method: overview for setup, overview in zip(setups, overviews, strict=True)}
     write_dataset(job.files, comparison, by_method)
     pictures = draw_comparison(job.files / "figures", look, comparison, by_method)
     return {"comparison": comparison, "pictures": pictures}

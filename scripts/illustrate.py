@@ -9,7 +9,7 @@ def main(job: Job, read: Entry, discovered: list[Entry], rows: list[Rows], publi
     data = read["transactions"]
     usual = histograms(data, public=public)
     applying = [
-        where_findings_apply(own.training(data), method["findings"], usual)
-        for method, own in zip(discovered, rows, strict=True)
+        where_findings_apply(sample.training(data), method["findings"], usual)
+        for method, sample in zip(discovered, rows, strict=True)
     ]
     return {"histograms": usual, "applying": applying}

@@ -8,7 +8,7 @@ from fuzzylib.workflow.job import Entry, Job, Values
 
 
 def main(job: Job, compared: list[Entry], datasets: list[str], look: FigureSettings) -> Values:
-    study = study_of({n: own["comparison"] for n, own in zip(datasets, compared, strict=True)})
+    study = study_of({n: entry["comparison"] for n, entry in zip(datasets, compared, strict=True)})
     tables = study_tables(study)
     write_study(job.files, study, tables)
     pictures = draw_study(job.files / "figures", look, study)

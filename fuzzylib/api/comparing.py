@@ -54,7 +54,9 @@ class Compared:
     @property
     def splits(self) -> pd.DataFrame:
         named = self.comparisons.items()
-        return pd.DataFrame({"dataset": name} | row for name, own in named for row in own.splits)
+        return pd.DataFrame(
+            {"dataset": name} | row for name, comparison in named for row in comparison.splits
+        )
 
     @property
     def ranks(self) -> pd.DataFrame:
@@ -80,7 +82,7 @@ class Compared:
 
     def __repr__(self) -> str:
         tables = (
-            f"{own.title}\n{frame.to_string(index=False)}" for own, frame in self._displayed()
+            f"{table.title}\n{frame.to_string(index=False)}" for table, frame in self._displayed()
         )
         return "\n\n".join([self.verdict, *tables])
 
@@ -142,8 +144,8 @@ def compare(
         methods = {name: {"terms": name} for name in names}
     if not datasets or not methods:
         raise FuzzyRulesError("give at least one data set and one method")
-    for name, own in methods.items():
-        if not isinstance(name, str) or not isinstance(own, Mapping):
+    for name, given in methods.items():
+        if not isinstance(name, str) or not isinstance(given, Mapping):
             raise FuzzyRulesError("methods: give names, or a dict like {'mine': {'terms': spread}}")
     for transactions in datasets.values():
         expect(transactions, Transactions, "read")
@@ -151,8 +153,8 @@ def compare(
     how = CompareSettings.parse(splitting | ({} if holdout is None else {"holdout": holdout}))
     setups = _setups(methods, settings, next(iter(datasets.values())))
     comparisons = {
-        str(name): _comparison(own, setups, how, threads or usable_cores())
-        for name, own in datasets.items()
+        str(name): _comparison(transactions, setups, how, threads or usable_cores())
+        for name, transactions in datasets.items()
     }
     return Compared(comparisons, study_of(comparisons))
 
@@ -160,9 +162,11 @@ def compare(
 def _setups(
     methods: Mapping[str, Mapping[str, Any]], shared: Mapping[str, Any], data: Transactions
 ) -> list[Setup]:
-    runs = {name: checked(merge([shared, own]), _ALLOWED, data) for name, own in methods.items()}
-    for name, own in methods.items():
-        refuse_idle(own, [runs[name]], f"methods.{name}: ")
+    runs = {
+        name: checked(merge([shared, given]), _ALLOWED, data) for name, given in methods.items()
+    }
+    for name, given in methods.items():
+        refuse_idle(given, [runs[name]], f"methods.{name}: ")
     refuse_idle(shared, list(runs.values()))
     options = {option for settings in runs.values() for option in settings.options}
     check_options(options, [plugin for settings in runs.values() for plugin in settings.plugins])

@@ -184,8 +184,8 @@ def _met(
         column[row] = term_degrees[entry]
     kept, met, count = np.empty_like(rows), np.empty_like(degrees), 0
     for entry, row in enumerate(rows):
-        own, other = degrees[entry], column[row] / ONE
-        kept[count], met[count] = row, own * other if product else min(own, other)
+        degree, other = degrees[entry], column[row] / ONE
+        kept[count], met[count] = row, degree * other if product else min(degree, other)
         count += other > 0
     return kept[:count], met[:count]
 

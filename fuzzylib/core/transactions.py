@@ -68,9 +68,9 @@ class Transactions:
         np.less(values[1:], values[:-1], out=falls[1:-1])
         falls[starts] = False
         for item_index in np.flatnonzero(np.logical_or.reduceat(falls, starts)[:-1]):
-            own = slice(starts[item_index], starts[item_index + 1])
-            order = values[own].argsort()
-            rows[own], values[own] = rows[own][order], values[own][order]
+            entries = slice(starts[item_index], starts[item_index + 1])
+            order = values[entries].argsort()
+            rows[entries], values[entries] = rows[entries][order], values[entries][order]
         return cls(starts=starts, rows=rows, values=values, **fields)
 
     def __len__(self) -> int:
@@ -132,16 +132,16 @@ class Transactions:
             return self
         refuse_left_out(other.labels, self.identifiers)
         entries = []
-        for item, own in enumerate(self.places_of(other.items, other.labels)):
-            rows, values = self.rows_of(own), self.values_of(own)  # Empty where `own` is -1.
-            if len(rows) and (item in other.categories) != (own in self.categories):
+        for item, place in enumerate(self.places_of(other.items, other.labels)):
+            rows, values = self.rows_of(place), self.values_of(place)  # Empty where `place` is -1.
+            if len(rows) and (item in other.categories) != (place in self.categories):
                 raise FuzzyRulesError(
                     f"'{other.labels[item]}' has categories in only one of the two data sets; "
                     "read both with the same `nominal`"
                 )
-            if own in self.categories:
+            if place in self.categories:
                 known = positions(other.categories.get(item, []))
-                codes = [known.get(fold(name), np.nan) for name in self.categories[own]]
+                codes = [known.get(fold(name), np.nan) for name in self.categories[place]]
                 values = np.array(codes, float)[values.astype(int)]
             entries.append(np.array([rows, np.full(len(rows), item), values])[:, ~np.isnan(values)])
         fields = {
@@ -188,10 +188,8 @@ class Transactions:
         order of the rows."""
         if len(self) <= count:
             return self
-        weights, chosen = (
-            np.random.default_rng(0).random(len(self.items)),
-            np.zeros(len(self), bool),
-        )
+        weights = np.random.default_rng(0).random(len(self.items))
+        chosen = np.zeros(len(self), bool)
         keys = _weighted_sums(self.starts, self.rows, self.values, weights, len(self))
         chosen[np.argsort(keys)[np.linspace(0, len(self) - 1, count).astype(int)]] = True
         return self.select(chosen)

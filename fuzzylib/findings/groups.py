@@ -14,17 +14,21 @@ def groups(rules: Rules) -> np.ndarray:
     A rule joins a group with which it shares two items. In baskets one is enough, since a family
     of products shows as a chain of pairs.
     """
-    table, members, numbers = rules.terms.table, list[set[int]](), []
-    for before, after in zip(rules.antecedents, rules.consequents, strict=True):
-        items = set(table["item"][[*before[before >= 0], after]].tolist())
-        enough = 1 if table["bought"][after] else 2
-        fitting = [
-            (len(own & items), -at)
-            for at, own in enumerate(members)
-            if len(own & items) >= enough and len(own | items) <= max(_FEW, len(own))
-        ]
-        at = -max(fitting)[1] if fitting else len(members)
-        members += [set()] * (at == len(members))
-        members[at] |= items
-        numbers.append(at + 1)
+    items_of, shared_enough = rules.terms.table["item"], 1 if rules.terms.of_baskets else 2
+    items_of_groups: list[set[int]] = []
+    numbers = []
+    for antecedent, consequent in zip(rules.antecedents, rules.consequents, strict=True):
+        items = set(items_of[[*antecedent[antecedent >= 0], consequent]].tolist())
+        shared = {
+            place: len(group & items)
+            for place, group in enumerate(items_of_groups)
+            if len(group & items) >= shared_enough and len(group | items) <= max(_FEW, len(group))
+        }
+        if shared:
+            place = max(shared, key=shared.__getitem__)  # On a tie, the earliest.
+            items_of_groups[place] |= items
+        else:
+            place = len(items_of_groups)
+            items_of_groups.append(items)
+        numbers.append(place + 1)
     return np.array(numbers, np.int64)

@@ -48,7 +48,7 @@ def draw_rules(panel: Axes, rules: Rules) -> None:
     members = {rule: [term for term in rules.antecedents[rule] if term >= 0] for rule in order}
     # Each term sits near the mean of its rules, which keeps crossings few.
     antecedents = sorted(
-        {term for own in members.values() for term in own},
+        {term for conditions in members.values() for term in conditions},
         key=lambda term: (np.mean([at for at, r in enumerate(order) if term in members[r]]), term),
     )
     lines, inches = max(len(antecedents), len(rules)), panel.bbox.width / panel.figure.dpi
@@ -115,8 +115,8 @@ def fp_tree(
         axes.plot(*zip(place(node[:-1]), place(node), strict=True), color="#555555", linewidth=0.7)
         name = style.clipped(terms.text_of(term), letters)
         label = f"{name}\n{degree:.2f} \N{MULTIPLICATION SIGN} {count}"
-        own = box | {"edgecolor": style.term_colour(terms.names[term])}
-        axes.text(*place(node), label, ha="center", va="center", fontsize=style.small(), bbox=own)
+        frame = box | {"edgecolor": style.term_colour(terms.names[term])}
+        axes.text(*place(node), label, ha="center", va="center", fontsize=style.small(), bbox=frame)
         ids = {"node": nodes.index(node), "parent": nodes.index(node[:-1])}
         rows.append(ids | {"term": terms.text_of(term), "degree": degree, "count": count})
     caption = (

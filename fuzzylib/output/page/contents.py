@@ -39,19 +39,19 @@ def contents(
     commonest = np.argsort(-usual.frequencies, kind="stable")[:most_items]
     items = np.flatnonzero(np.bincount(np.concatenate([commonest, *named])))
     mined = np.isin(terms.table["item"], items) & terms.table["kept"]
-    own = np.flatnonzero(mined & ~withheld)
+    shown = np.flatnonzero(mined & ~withheld)
     unshown = np.bincount(terms.table["item"][mined & withheld], minlength=len(terms.items))
     renumbered = np.full(len(terms) + 1, -1)
-    renumbered[own] = np.arange(len(own))
-    as_then = np.bincount(rules.consequents, minlength=len(terms))[own]
-    as_if = np.bincount(rules.antecedents[rules.antecedents >= 0], minlength=len(terms))[own]
+    renumbered[shown] = np.arange(len(shown))
+    as_then = np.bincount(rules.consequents, minlength=len(terms))[shown]
+    as_if = np.bincount(rules.antecedents[rules.antecedents >= 0], minlength=len(terms))[shown]
     return {
         "total": len(rules),
         "thens": renumbered[held.consequents],
         "ifs": [renumbered[column] for column in held.antecedents.T],
         "redundant": held.measures["redundant"],
         "measures": {name: held.measures[name] for name in measures_shown(held)},
-        "terms": _terms(terms.select(own), items, usual)
+        "terms": _terms(terms.select(shown), items, usual)
         | {"if": as_if, "then": as_then, "any": as_if + as_then},
         "items": {name: values[items] for name, values in vars(usual).items()}
         | {"name": [terms.labels[item] for item in items], "total": len(usual.frequencies)}
