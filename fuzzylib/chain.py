@@ -16,7 +16,7 @@ from fuzzylib.mining.itemsets import Itemsets, mine
 from fuzzylib.reading.ratings import read_ratings
 from fuzzylib.rules.generate import find_rules
 from fuzzylib.rules.ruleset import Rules
-from fuzzylib.rules.sizing import search
+from fuzzylib.rules.sizing import mine_within_limits
 from fuzzylib.settings.method import Settings
 from fuzzylib.settings.recipe import Recipe
 
@@ -25,7 +25,7 @@ Made = TypeVar("Made")
 
 @dataclass(kw_only=True)
 class Chain:
-    """Each step runs those before it, unless what they make was given or is made already.
+    """Each stage first runs those before it, unless their results were given or already made.
 
     Attributes
     ----------
@@ -59,7 +59,7 @@ class Chain:
         return self.database
 
     def importance(self) -> np.ndarray:
-        """Each item's interval."""
+        """Each item's interval of importance, which is [1, 1] if there are no ratings."""
         terms = self.fuzzify().terms
         if self.ratings is None:
             return np.ones((len(terms.items), 2))
@@ -71,7 +71,8 @@ class Chain:
         """The itemsets, whose `settings` hold the thresholds in force."""
         if self.itemsets is None:
             given = self.fuzzify(), self.settings, self.importance(), self.threads
-            self.itemsets = self._run("mine", search if self.advise else mine, *given)
+            miner = mine_within_limits if self.advise else mine
+            self.itemsets = self._run("mine", miner, *given)
         return self.itemsets
 
     def find_rules(self) -> Rules:

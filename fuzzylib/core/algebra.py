@@ -10,9 +10,13 @@ from typing import NamedTuple
 
 HEDGES = ("Less", "Possibly", "More", "Very")
 ORDINARY = (0.25, 0.75)
+"""The interval of the importance Ordinary, which is neither generator."""
 _SHORT = {"Low": "l", "High": "h", "Unimportant": "ui", "Important": "i"}
 _HEDGE = "|".join([*HEDGES, *(hedge[0] for hedge in HEDGES)]).lower()
 _DEEPEST_WORDS = 12
+"""The ladder goes this many hedges below its lowest word with one hedge."""
+_DECIMALS = 15
+"""Rounding to this many decimals removes floating-point noise from the ends of intervals."""
 
 
 class Word(NamedTuple):
@@ -26,12 +30,15 @@ class Word(NamedTuple):
     @property
     def value(self) -> float:
         """The interval's midpoint."""
-        return round((self.left + self.right) / 2, 15)
+        return round((self.left + self.right) / 2, _DECIMALS)
 
 
 @dataclass(frozen=True)
 class HedgeAlgebra:
     """Two generators and four hedges.
+
+    `low` is fm of the first generator, and the second has the rest. The next four fields are the
+    hedges' measures mu, which sum to 1.
 
     >>> HedgeAlgebra(0.3, 0.25, 0.25, 0.25, 0.25).parse("less low").value
     0.2625
@@ -55,9 +62,9 @@ class HedgeAlgebra:
         """The four hedged forms of a term, from lowest to highest."""
         children, left = [], word.left
         for hedge in HEDGES[:: word.direction]:
-            right = round(left + getattr(self, hedge.lower()) * (word.right - word.left), 15)
-            # Less moves against its parent's direction and Very strengthens that move.
-            # Possibly does too, but Very weakens it.
+            right = round(left + getattr(self, hedge.lower()) * (word.right - word.left), _DECIMALS)
+            # Less and Possibly both move a term against its direction. Very strengthens Less, so
+            # it moves that child further back. It weakens Possibly, so that direction stays.
             direction = -word.direction if hedge == "Less" else word.direction
             children.append(Word(f"{hedge} {word.name}", left, right, direction))
             left = right

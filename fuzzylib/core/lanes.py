@@ -1,8 +1,11 @@
 """Sixteen degrees at a time: the few vector operations that the hottest `@kernel`s are made of.
 
-Left to itself numba widens each degree to 64 bits before it adds, which halves the lanes twice.
-These operations are written on LLVM's portable vectors, so they become AVX-512, AVX2 or NEON
-instructions as the processor allows.
+A vector has sixteen *lanes* of 32 bits each. Left to itself, numba widens each degree to 64 bits
+before it adds, so that far fewer fit in a register. These operations are written on LLVM's portable
+vectors instead, so they become AVX-512, AVX2 or NEON instructions as the processor allows.
+
+An `@intrinsic` can be called only from a kernel. Its body runs at compile time, is given the types
+of the arguments, and returns a signature and a function that emits the LLVM instructions.
 """
 
 from typing import Any
@@ -16,7 +19,8 @@ from numba.extending import intrinsic, models, register_model
 from fuzzylib.common.compiled import kernel
 from fuzzylib.core.membership import NOISE, ONE
 
-WIDTH, _LINE = 16, 64
+WIDTH = 16
+_CACHE_LINE_BYTES = 64
 _NARROW, _WIDE, _REAL = (
     ir.VectorType(element, WIDTH) for element in (ir.IntType(32), ir.IntType(64), ir.DoubleType())
 )
@@ -50,9 +54,9 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
 
 @kernel
 def aligned(size: int, kind: Any) -> np.ndarray:
-    """So many zeros, placed so that no vector straddles a cache line."""
-    memory = np.zeros(size + _LINE, kind)
-    skip = -np.int64(memory.ctypes.data) % _LINE // memory.itemsize
+    """An array of zeros that starts on a cache line, so that no vector straddles two."""
+    memory = np.zeros(size + _CACHE_LINE_BYTES, kind)
+    skip = -np.int64(memory.ctypes.data) % _CACHE_LINE_BYTES // memory.itemsize
     return memory[skip : skip + size]
 
 
@@ -63,7 +67,7 @@ def zeros(_: Any) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, at: Any) -> Any:
-    """A vector from `array.flat[at]` on. The array is contiguous, and as a rule of degrees."""
+    """The vector that starts at `array.flat[at]`. The array must be contiguous."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, array, *args), align=1)
@@ -81,10 +85,11 @@ def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
 
 @intrinsic
 def store_partial(_: Any, array: Any, at: Any, lanes: Any) -> Any:
-    """Store the degrees between 0 and ONE side by side from `at`, and return their number."""
+    """Store the degrees above 0 and below ONE side by side from `at`, and return how many."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lowered = builder.sub(args[2], ir.Constant(_NARROW, [1] * WIDTH))  # 0 wraps round.
+        # Taking 1 away turns 0 into the largest number, so one comparison tests both ends.
+        lowered = builder.sub(args[2], ir.Constant(_NARROW, [1] * WIDTH))
         chosen = builder.icmp_unsigned("<", lowered, ir.Constant(_NARROW, [ONE - 1] * WIDTH))
         start = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
         bits = builder.bitcast(chosen, ir.IntType(WIDTH))
@@ -130,6 +135,8 @@ def ones(_: Any, lanes: Any) -> Any:
 
 @intrinsic
 def has_any(_: Any, lanes: Any) -> Any:
+    """Whether any lane is not 0."""
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         above = builder.icmp_unsigned("!=", args[0], ir.Constant(_NARROW, None))
         return _call(builder, f"llvm.vector.reduce.or.v{WIDTH}i1", ir.IntType(1), above)

@@ -1,11 +1,17 @@
 """Narrow tables of whole numbers, such as rows of terms padded with -1.
 
-NumPy is slow along so short an axis.
+These are kernels because NumPy is slow along an axis of only a few columns. Some add up the results
+of comparisons, which is faster than a branch that the processor cannot predict.
 """
 
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
+
+HASH_MULTIPLIER = 0x2545F4914F6CDD1D
+"""A large odd number. Multiplying by it mixes every bit of a key into the high bits."""
+_FIRST_SLOTS, _SLOTS_PER_ROW, _GROWTH = 64, 4, 4
+"""A hash table of rows starts small, and grows whenever it has too few slots for each row."""
 
 
 def padded(blocks: list[np.ndarray]) -> np.ndarray:
@@ -21,7 +27,7 @@ def padded(blocks: list[np.ndarray]) -> np.ndarray:
 
 def used_among(count: int, *arrays: np.ndarray) -> np.ndarray:
     """Which of the numbers from 0 to below `count` occur, in rising order."""
-    present = np.zeros(count + 1, bool)
+    present = np.zeros(count + 1, bool)  # The padding, -1, marks the extra last place.
     for numbers in arrays:
         _mark(numbers.ravel(), present)
     return np.flatnonzero(present[:-1])
@@ -35,6 +41,7 @@ def _mark(numbers: np.ndarray, present: np.ndarray) -> None:
 
 @kernel
 def lengths_of(rows: np.ndarray) -> np.ndarray:
+    """The length of each row without its padding."""
     lengths = np.zeros(len(rows), np.int64)
     for row in range(len(rows)):
         for place in range(rows.shape[1]):
@@ -63,14 +70,14 @@ def renamed(numbers: np.ndarray, names: np.ndarray) -> np.ndarray:
 
 @kernel
 def renamed_in_order(rows: np.ndarray, names: np.ndarray) -> np.ndarray:
-    """`names[rows]`, with each row sorted. A row's numbers all differ."""
-    ordered, own = np.empty(rows.shape, np.int32), np.empty(rows.shape[1], np.int32)
+    """`names[rows]`, with each row sorted. The names within a row must all differ."""
+    ordered, unsorted = np.empty(rows.shape, np.int32), np.empty(rows.shape[1], np.int32)
     for row in range(len(rows)):
-        for place in range(len(own)):
-            own[place] = names[rows[row, place]]
-        for name in own:
+        for place in range(len(unsorted)):
+            unsorted[place] = names[rows[row, place]]
+        for name in unsorted:
             below = 0
-            for other in own:
+            for other in unsorted:
                 below += int(other < name)
             ordered[row, below] = name
     return ordered
@@ -78,12 +85,15 @@ def renamed_in_order(rows: np.ndarray, names: np.ndarray) -> np.ndarray:
 
 @kernel
 def distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each different row first stands, and for every row, which of those it is."""
+    """Returns `firsts` and `which`, such that `rows[firsts][which]` equals `rows`.
+
+    `firsts` has the index at which each different row first occurs.
+    """
     firsts, which = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
-    slots, count = np.full(64, -1, np.int32), 0
+    slots, count = np.full(_FIRST_SLOTS, -1, np.int32), 0
     for row in range(len(rows)):
-        if 4 * count > len(slots):
-            slots = np.full(4 * len(slots), -1, np.int32)
+        if _SLOTS_PER_ROW * count > len(slots):
+            slots = np.full(_GROWTH * len(slots), -1, np.int32)
             for known in range(count):
                 slots[_slot(rows, firsts[known], slots, firsts)] = known
         slot = _slot(rows, row, slots, firsts)
@@ -95,10 +105,10 @@ def distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel_step
 def _slot(rows: np.ndarray, row: int, slots: np.ndarray, firsts: np.ndarray) -> int:
-    """In a hash table, the slot of a row's equal, or the free one where it belongs."""
+    """The slot of the hash table that holds an equal row, or else the free one for this row."""
     key = 0
     for place in range(rows.shape[1]):
-        key = (key + rows[row, place]) * 0x2545F4914F6CDD1D
+        key = (key + rows[row, place]) * HASH_MULTIPLIER
     slot = key >> 32 & (len(slots) - 1)
     while slots[slot] >= 0:
         differences, other = 0, firsts[slots[slot]]
@@ -112,7 +122,11 @@ def _slot(rows: np.ndarray, row: int, slots: np.ndarray, firsts: np.ndarray) -> 
 
 @kernel
 def grouped(codes: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The stable order of codes from 0 to below `count`, and where each code starts in it."""
+    """A stable counting sort of codes from 0 to below `count`.
+
+    Returns `order` and `starts`. The places that hold the code c are `order[starts[c]:starts[c +
+    1]]`.
+    """
     starts, order = np.zeros(count + 2, np.int64), np.empty(len(codes), np.int64)
     for code in codes:
         starts[code + 2] += 1

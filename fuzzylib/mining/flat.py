@@ -1,7 +1,8 @@
-"""Conditional pattern bases laid flat, for paths that are long and share little.
+"""FP-growth's conditional pattern bases in the dense layout, which is called laying them *flat*.
 
-Continuous degrees make such paths. A tree would save nothing there, and dense blocks let the
-vector kernel do the counting. So it is for long crisp paths, which it counts as bits.
+With continuous degrees, paths are long and hardly any two share a node. A tree would save nothing
+there, while dense blocks can be counted with vector instructions. Long crisp paths are laid flat
+too, because they can be counted as bits.
 """
 
 from typing import NamedTuple
@@ -22,7 +23,10 @@ from fuzzylib.mining.sparse import Entries
 
 
 class FlatBase(NamedTuple):
-    """Dense blocks of degrees, and the columns whose meeting is the degree of the suffix."""
+    """A conditional pattern base as dense blocks.
+
+    The suffix's degree in a row is the t-norm of the columns that are listed in `suffix`.
+    """
 
     blocks: np.ndarray
     suffix: np.ndarray
@@ -30,35 +34,37 @@ class FlatBase(NamedTuple):
 
 @kernel
 def lay_flat(
-    entries: Entries, paths: np.ndarray, transactions: int, terms: int, meeting: int
+    entries: Entries, paths: np.ndarray, transactions: int, terms: int, t_norm: int
 ) -> FlatBase:
-    """The paths' caps become a last column."""
-    blocks, row = empty_blocks(transactions, terms + 1, meeting), 0
+    """A base with a row for each transaction on the paths. A last column holds the paths' caps."""
+    blocks, row = empty_blocks(transactions, terms + 1, t_norm), 0
     for path in paths:
         for _ in range(path["weight"]):
-            set_degree(blocks, terms, row, path["cap"], meeting)
+            set_degree(blocks, terms, row, path["cap"], t_norm)
             for entry in range(path["first"], path["stop"]):
-                set_degree(blocks, entries.terms[entry], row, entries.degrees[entry], meeting)
+                set_degree(blocks, entries.terms[entry], row, entries.degrees[entry], t_norm)
             row += 1
     return FlatBase(blocks, np.full(1, terms, np.int32))
 
 
 @kernel
 def conditioned(base: FlatBase, column: int) -> FlatBase:
+    """The base of the suffix with one more column. It shares its blocks with `base`."""
     suffix = np.empty(len(base.suffix) + 1, np.int32)
-    for place, own in enumerate(base.suffix):
-        suffix[place] = own
+    for place, earlier in enumerate(base.suffix):
+        suffix[place] = earlier
     suffix[-1] = column
     return FlatBase(base.blocks, suffix)
 
 
 @kernel
 def count_pairs(
-    base: FlatBase, header: np.ndarray, leading: int, meeting: int
+    base: FlatBase, header: np.ndarray, leading: int, t_norm: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The suffix with each of the `leading` first columns of the header and each column after it.
+    """Count the suffix together with pairs of the columns in `header`.
 
-    Those of `header[t]` have the counts `offsets[t]:offsets[t + 1]`.
+    A pair is one of the first `leading` columns and any column after it. Returns `offsets` and
+    `counts`, where the pairs that start with `header[t]` have `counts[offsets[t]:offsets[t + 1]]`.
     """
     length, offsets = len(base.suffix), np.zeros(leading + 1, np.int64)
     prefixes, shared = np.empty((leading, length + 1), np.int32), np.full(leading, length)
@@ -70,32 +76,35 @@ def count_pairs(
         for column in header[t + 1 :]:
             extensions[at], at = column, at + 1
         prefixes[t, length], offsets[t + 1] = header[t], at
-    return offsets, count_dense(base.blocks, prefixes, shared, offsets, extensions, meeting)[1]
+    return offsets, count_dense(base.blocks, prefixes, shared, offsets, extensions, t_norm)[1]
 
 
 @kernel
-def compact(base: FlatBase, header: np.ndarray, meeting: int) -> FlatBase:
-    """The base without the rows that lack its suffix, if they fill most of the vectors that would
-    be visited. Then its columns become those of `header`, which is renumbered to match."""
+def compact(base: FlatBase, header: np.ndarray, t_norm: int) -> FlatBase:
+    """A copy of the base without the rows that lack its suffix, or the base itself if few do.
+
+    The copy is made if such rows fill at least half of the live vectors. It keeps only the columns
+    in `header`, and `header` is renumbered in place to match.
+    """
     (count, columns, width), cells = base.blocks.shape, base.blocks.reshape(-1)
     caps, size, visited = room_for_caps(base.blocks, len(base.suffix)), 0, 0
     origins, degrees = np.empty(count * width + 1, np.int64), np.empty(count * width + 1, np.uint32)
     for block in range(count):
-        prefix_caps(caps, base.blocks, block, base.suffix, np.int64(0), meeting)
+        prefix_caps(caps, base.blocks, block, base.suffix, np.int64(0), t_norm)
         waiting = caps.live[-1]
         while waiting:
             place, waiting = next_vector(waiting)
             for at in range(place, place + WIDTH):
                 origins[size], degrees[size] = block * columns * width + at, caps.cells[-1, at]
-                size += degrees[size] > 0
+                size += degrees[size] > 0  # This keeps the row without a branch.
             visited += WIDTH
     if 2 * size > visited:
         return base
-    smaller = empty_blocks(size, len(header) + 1, meeting)
+    smaller = empty_blocks(size, len(header) + 1, t_norm)
     for row in range(size):
-        set_degree(smaller, len(header), row, degrees[row], meeting)
+        set_degree(smaller, len(header), row, degrees[row], t_norm)
         for term, column in enumerate(header):
-            set_degree(smaller, term, row, cells[origins[row] + column * width], meeting)
+            set_degree(smaller, term, row, cells[origins[row] + column * width], t_norm)
     for term in range(len(header)):
         header[term] = term
     return FlatBase(smaller, np.full(1, len(header), np.int32))

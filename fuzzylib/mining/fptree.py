@@ -13,11 +13,16 @@ The header table lists those runs for each term: its conditional pattern base.
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
-from fuzzylib.mining.sparse import PATH, Entries, Header, link, set_path
+from fuzzylib.core.rows import HASH_MULTIPLIER
+from fuzzylib.mining.sparse import PATH, Entries, HeaderTable, link, set_path
+
+_HASH_PRIME = 1_000_003
+"""Combines a node's parent, term and degree into one number."""
 
 
 @kernel
-def build_tree(entries: Entries, paths: np.ndarray, terms: int, product: bool) -> Header:
+def build_tree(entries: Entries, paths: np.ndarray, terms: int, product: bool) -> HeaderTable:
+    """The header table of the FP-tree of some paths."""
     return link(entries, paths, insert_paths(entries, paths), terms, product, np.bool_(False))
 
 
@@ -33,8 +38,10 @@ def insert_paths(entries: Entries, paths: np.ndarray) -> np.ndarray:
     slots = 4
     while slots < 2 * len(paths):
         slots *= 2
+    # A slot of `children` holds its entry plus 1, so that 0 can mean a free slot.
     parents, children = np.empty(slots, np.int64), np.zeros(slots, np.int64)
     for path in paths:
+        # Each cap has a root of its own, which a negative number stands for.
         node, first = -1 - np.int64(path["cap"]), np.int64(path["first"])
         entry = np.int64(path["stop"]) - 1
         while entry >= first:
@@ -64,8 +71,8 @@ def _find_child(
     entries: Entries, parents: np.ndarray, children: np.ndarray, node: int, entry: int
 ) -> int:
     """The slot of the node's child that equals `entry`, or the free slot where it belongs."""
-    key = (node * 1_000_003 + entries.terms[entry]) * 1_000_003 + entries.degrees[entry]
-    slot = (key * 0x2545F4914F6CDD1D >> 32) & (len(children) - 1)
+    key = (node * _HASH_PRIME + entries.terms[entry]) * _HASH_PRIME + entries.degrees[entry]
+    slot = (key * HASH_MULTIPLIER >> 32) & (len(children) - 1)
     while children[slot] and not (
         parents[slot] == node and _same(entries, children[slot] - 1, entry)
     ):
@@ -86,7 +93,7 @@ def restrict(entries: Entries, base: np.ndarray, ranks: np.ndarray) -> tuple[Ent
         for entry in range(path["first"], path["stop"]):
             rank = ranks[entries.terms[entry]]
             terms[size], degrees[size] = rank, entries.degrees[entry]
-            size += rank >= 0
+            size += rank >= 0  # This keeps the entry without a branch.
         if size - first > 1:  # Single terms are counted already, so a path needs two to matter.
             set_path(paths[count], first, size, path["cap"], path["weight"])
             count += 1

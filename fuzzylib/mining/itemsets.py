@@ -21,6 +21,7 @@ from fuzzylib.settings.method import Settings
 MINERS: dict[str, Callable[[Query], list[Level]]] = {"apriori": apriori, "fpgrowth": fpgrowth}
 SLACK = 1 - 1e-12
 """Keeps a support that is exactly on its threshold: 0.28 * 25 is above 7 in floating point."""
+_SHOWN_PER_SIZE = SHOWN // 6
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,11 +48,13 @@ class Itemsets:
     def _repr_html_(self) -> str:
         """The itemsets of each size that have the most support."""
         terms, texts, supports = self.database.terms, list[str](), list[float]()
-        for level, own, listed in zip(self.lattice.levels, self.supports, self.listed, strict=True):
-            best = np.flatnonzero(listed)[np.argsort(-own[listed], kind="stable")[: SHOWN // 6]]
+        levels = zip(self.lattice.levels, self.supports, self.listed, strict=True)
+        for level, level_supports, listed in levels:
+            order = np.argsort(-level_supports[listed], kind="stable")
+            best = np.flatnonzero(listed)[order[:_SHOWN_PER_SIZE]]
             members = np.sort(self.lattice.terms[level.members[best]], axis=1)
             texts += [AND.join(map(terms.text_of, itemset)) for itemset in members]
-            supports += own[best].tolist()
+            supports += level_supports[best].tolist()
         return html_table(self, {"itemset": texts, "support": supports}, total=len(self))
 
     @cached_property
@@ -68,12 +71,12 @@ class Itemsets:
 
     @cached_property
     def frequent(self) -> list[np.ndarray]:
-        """For each level, which itemsets reach the threshold, with every member on its own."""
-        reach = [reaches(support, self.settings) for support in self.supports]
-        if reach[0].all():
-            return reach
-        pairs = zip(reach, self.lattice.levels, strict=True)
-        return [own & ~any_member(level.members, ~reach[0]) for own, level in pairs]
+        """For each level, which itemsets reach the threshold and have only frequent members."""
+        reached = [reaches(support, self.settings) for support in self.supports]
+        if reached[0].all():
+            return reached
+        pairs = zip(reached, self.lattice.levels, strict=True)
+        return [enough & ~any_member(level.members, ~reached[0]) for enough, level in pairs]
 
     @cached_property
     def listed(self) -> list[np.ndarray]:
@@ -87,12 +90,15 @@ class Itemsets:
         ]
 
     def allowed_consequents(self, level: Level) -> np.ndarray:
-        """For each itemset and member, whether the rule with that consequent is on target."""
-        before, after = (r[self.lattice.terms] for r in roles(self.database.terms, self.settings))
-        if before.all():
-            return after.take(level.members)
-        barred = ~before[level.members]
-        return after[level.members] & (barred.sum(axis=1, keepdims=True) == barred)
+        """For each itemset and member, whether the settings allow the rule with that consequent."""
+        as_antecedent, as_consequent = roles(self.database.terms, self.settings)
+        as_antecedent = as_antecedent[self.lattice.terms]
+        as_consequent = as_consequent[self.lattice.terms]
+        if as_antecedent.all():
+            return as_consequent.take(level.members)
+        # A term that is barred from antecedents must be the consequent, so there can be only one.
+        barred = ~as_antecedent[level.members]
+        return as_consequent[level.members] & (barred.sum(axis=1, keepdims=True) == barred)
 
     @property
     def cut_short(self) -> bool:
@@ -102,6 +108,7 @@ class Itemsets:
             return False
         frequent = self.frequent[-1]
         items = self.database.terms.table["item"][self.lattice.terms[last.members[frequent, -1]]]
+        # Two frequent itemsets can be joined if they share a prefix and end in different items.
         return bool(((np.diff(last.parents[frequent]) == 0) & (np.diff(items) != 0)).any())
 
 
@@ -126,13 +133,14 @@ def term_supports(database: FuzzyDatabase, importance: np.ndarray) -> np.ndarray
 def roles(terms: Terms, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
     """Which terms may stand in an antecedent, and which as a consequent.
 
-    A basket's own columns are conditions, so they are consequents only if they are named.
+    In baskets, a category describes the whole basket, as its country does. It is a condition and
+    not a purchase, so it is a consequent only if the settings name it.
     """
     wanted, table = settings.rules, terms.table
-    after = terms.named(wanted.consequent, "rules.consequent")
+    as_consequent = terms.named(wanted.consequent, "rules.consequent")
     if wanted.consequent is None:
-        after &= ~(table["bought"] & (table["shape"] == CATEGORY))
-    return terms.named(wanted.antecedent, "rules.antecedent"), after
+        as_consequent &= ~(table["bought"] & (table["shape"] == CATEGORY))
+    return terms.named(wanted.antecedent, "rules.antecedent"), as_consequent
 
 
 def mine(
@@ -153,19 +161,19 @@ def _query(
     database: FuzzyDatabase, settings: Settings, importance: np.ndarray, threads: int
 ) -> Query:
     items = database.terms.table["item"]
-    before, after = roles(database.terms, settings)
+    as_antecedent, as_consequent = roles(database.terms, settings)
     supports = term_supports(database, importance)
-    terms = np.flatnonzero(reaches(supports, settings) & (before | after))
+    terms = np.flatnonzero(reaches(supports, settings) & (as_antecedent | as_consequent))
     terms = terms[np.lexsort((supports[terms], database.counts[terms]))]
 
     # Weighted support can grow with an itemset, so it cannot prune. But no itemset outweighs
     # the member that gives it its left end, so the heaviest item bounds them all.
     heaviest = importance.mean(axis=1)[items[terms]].max() if len(terms) else 1.0
     min_count = math.ceil(settings.support * database.full_count * SLACK / heaviest)
-    if settings.rules.consequent is not None and not after[terms].all():
-        terms = terms[_near_a_consequent(database, terms, after[terms], min_count, threads)]
-    # A rule has one consequent, so items that may be nothing else never share an itemset.
-    groups = np.where(np.isin(items[terms], items[before]), items[terms], -1)
+    if settings.rules.consequent is not None and not as_consequent[terms].all():
+        terms = terms[_near_a_consequent(database, terms, as_consequent[terms], min_count, threads)]
+    # A rule has one consequent, so the items that can only be consequents form one group.
+    groups = np.where(np.isin(items[terms], items[as_antecedent]), items[terms], -1)
     max_length = settings.max_length or len(terms)
     return Query(
         database,
@@ -180,13 +188,20 @@ def _query(
 
 
 def _near_a_consequent(
-    database: FuzzyDatabase, terms: np.ndarray, after: np.ndarray, min_count: int, threads: int
+    database: FuzzyDatabase,
+    terms: np.ndarray,
+    as_consequent: np.ndarray,
+    min_count: int,
+    threads: int,
 ) -> np.ndarray:
-    """The consequents, and the terms that make a frequent pair with one. No other is in a rule."""
+    """Which terms are consequents, or make a frequent pair with one.
+
+    No other term can be in a rule, since every pair within a frequent itemset is frequent.
+    """
     counter = ItemsetCounter(database, terms, threads, whole=True)
     count = counter.prepare(use_dense=False, product=False)
-    everything, near = np.arange(len(terms), dtype=np.int32), after.copy()
-    for consequent in everything[after]:
+    everything, near = np.arange(len(terms), dtype=np.int32), as_consequent.copy()
+    for consequent in everything[as_consequent]:
         _, counts = count(np.array([[consequent]]), np.array([0, len(terms)]), everything)
         near |= counts >= min_count
     return near

@@ -12,6 +12,9 @@ from fuzzylib.core.database import FuzzyDatabase
 from fuzzylib.core.membership import bisect
 from fuzzylib.errors import LimitError
 
+_TRIED_IN_TURN = 4
+"""`seek` looks at this many places one by one before it bisects."""
+
 
 @dataclass(frozen=True)
 class Query:
@@ -19,7 +22,8 @@ class Query:
 
     Miners know a term by its rank: its place in `terms`, which runs from the rarest to the
     commonest. Both meet degrees in that order, so even their rounded products agree exactly.
-    Two terms of one of the `groups` never share an itemset.
+    `groups` has a number for each rank, usually the term's item. Two terms with the same number
+    never share an itemset.
     """
 
     database: FuzzyDatabase
@@ -46,8 +50,9 @@ class Query:
 class Level:
     """The itemsets of one size, in lexical order of their ranks.
 
-    `subsets[i, j]` is where the level below has itemset i without its j-th member. The last
-    column is therefore the itemset's prefix, its parent.
+    `members[i]` holds the ranks of itemset i. `subsets[i, j]` is the index, in the level below, of
+    itemset i without its j-th member. The last column is therefore the itemset's prefix, which is
+    also called its parent.
     """
 
     members: np.ndarray
@@ -90,6 +95,7 @@ def _children(
     parents: np.ndarray,
     last: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
+    """The `members` and `subsets` of the next level."""
     size = members.shape[1]
     longer = np.empty((len(last), size + 1), np.int32)
     shorter = np.empty_like(longer)
@@ -108,7 +114,7 @@ def _children(
 @kernel_step
 def seek(last: np.ndarray, term: int, first: int, stop: int) -> int:
     """As `bisect`, for a term that is usually among the next few siblings."""
-    for _ in range(4):
+    for _ in range(_TRIED_IN_TURN):
         if first == stop or last[np.uint64(first)] >= term:
             return first
         first += 1

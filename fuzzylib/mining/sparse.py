@@ -1,7 +1,8 @@
-"""Counting where a transaction holds few of the terms.
+"""The sparse layout: counting where a transaction holds few of the terms.
 
-Transactions are *paths*: runs of entries, each a term and its degree, in rising order of term.
-To count every extension of a prefix, take the paths that hold it and make one pass over them.
+Transactions are *paths*: runs of entries, each a term and its degree, in rising order of term. To
+*project* the paths onto a prefix is to take those that hold it, and to note the prefix's degree in
+each as its *cap*. One pass over them then counts every extension of the prefix.
 """
 
 from typing import NamedTuple
@@ -17,11 +18,13 @@ degree `cap`."""
 
 
 class Entries(NamedTuple):
+    """The term and degree of every entry, path after path."""
+
     terms: np.ndarray
     degrees: np.ndarray
 
 
-class Header(NamedTuple):
+class HeaderTable(NamedTuple):
     """For each term t, `paths[starts[t]:starts[t + 1]]` are the paths projected onto it."""
 
     entries: Entries
@@ -67,14 +70,14 @@ def transpose(
 @kernel
 def link(
     entries: Entries, paths: np.ndarray, weights: np.ndarray, terms: int, product: bool, whole: bool
-) -> Header:
-    """Project the paths onto each term, leaving out the entries whose weight is 0.
+) -> HeaderTable:
+    """The header table: the paths projected onto each term, without the entries of weight 0.
 
-    A projected path goes on from the term's entry, or is kept `whole`.
+    A projected path starts just after the term's entry, unless it is to be kept `whole`.
     """
     starts = np.zeros(terms + 2, np.int64)
     for entry in range(len(weights)):
-        starts[entries.terms[entry] + 2] += weights[entry] > 0
+        starts[entries.terms[entry] + 2] += weights[entry] > 0  # This counts without a branch.
     for term in range(terms):
         starts[term + 2] += starts[term + 1]
     projected = np.empty(starts[terms + 1], PATH)
@@ -86,7 +89,7 @@ def link(
                 cap = meet(path["cap"], entries.degrees[entry], product)
                 set_path(projected[starts[slot]], first, path["stop"], cap, weights[entry])
                 starts[slot] += 1
-    return Header(entries, starts[: terms + 1], projected)
+    return HeaderTable(entries, starts[: terms + 1], projected)
 
 
 @kernel_step
@@ -118,8 +121,12 @@ def _project(
 
 
 @kernel
-def room_to_project(header: Header, prefixes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Room for the paths of any of the prefixes at each depth, and for how many there are."""
+def room_to_project(header: HeaderTable, prefixes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Work space for `paths_of`, large enough for any of the prefixes.
+
+    It has a row of projected paths for each length of a prefix, and the number of paths in each
+    row.
+    """
     longest, length = 0, prefixes.shape[1]
     for first in prefixes[:, 0]:
         longest = max(longest, header.starts[first + 1] - header.starts[first])
@@ -128,7 +135,7 @@ def room_to_project(header: Header, prefixes: np.ndarray) -> tuple[np.ndarray, n
 
 @kernel
 def paths_of(
-    header: Header,
+    header: HeaderTable,
     prefix: np.ndarray,
     known: int,
     projections: np.ndarray,
@@ -136,7 +143,10 @@ def paths_of(
     product: bool,
     whole: bool,
 ) -> np.ndarray:
-    """The paths that hold a prefix. Those of its first `known` terms are in `projections`."""
+    """The paths projected onto a prefix.
+
+    The projections onto its first `known` terms are reused from the call before.
+    """
     paths = header.paths[header.starts[prefix[0]] : header.starts[prefix[0] + 1]]
     for depth in range(1, len(prefix)):
         if depth >= known:
@@ -148,7 +158,7 @@ def paths_of(
 
 @kernel
 def count_sparse(
-    header: Header,
+    header: HeaderTable,
     prefixes: np.ndarray,
     shared: np.ndarray,
     offsets: np.ndarray,

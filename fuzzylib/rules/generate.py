@@ -1,4 +1,10 @@
-"""Step 6 of fuzzy Apriori, step 9 of the hedge paper: one rule for each term of an itemset."""
+"""Rules from itemsets: one rule for each term of an itemset, with that term as its consequent.
+
+    confidence(X -> y) = min(support(X and y) / support(X), 1)
+
+The ratio can pass 1 only under weights. This is step 6 of the book's fuzzy Apriori, and step 9 of
+the hedge paper; docs/methods.md names both sources.
+"""
 
 import math
 from collections.abc import Iterator
@@ -12,6 +18,9 @@ from fuzzylib.mining.itemsets import SLACK, Itemsets
 from fuzzylib.rules.ruleset import Rules
 from fuzzylib.rules.selection import select
 
+_NOISE_IN_STEPS = 1e-6
+"""Keeps a support that is a whole number of steps from being rounded down by one."""
+
 
 def find_rules(itemsets: Itemsets, threads: int = 1) -> Rules:
     """The rules that meet the settings of `itemsets`, best first."""
@@ -24,10 +33,10 @@ def number_of_rules(itemsets: Itemsets) -> int:
 
 
 def generate(itemsets: Itemsets) -> Rules:
-    """Every rule on target that reaches both thresholds, in no particular order.
+    """Every rule that the settings allow and that reaches both thresholds, in no particular order.
 
-    For now their measures are those that the lattice gives, with the counts of the antecedent,
-    `before`, and of the whole rule, `both`.
+    The rules have only the measures that the lattice gives, and `select` adds the rest. Among them,
+    `before` is the count of the antecedent and `both` is that of the whole rule.
     """
     settings, levels = itemsets.settings, itemsets.lattice.levels
     terms = itemsets.lattice.terms
@@ -62,26 +71,29 @@ def generate(itemsets: Itemsets) -> Rules:
 
 
 def _too_many(itemsets: Itemsets) -> LimitError:
-    """A refusal, with the lowest support of two digits that leaves few enough rules."""
+    """The error for too many rules. It names a support, to two digits, that leaves few enough."""
     settings, supports = itemsets.settings, np.concatenate(itemsets.supports[1:])
     rules = np.concatenate([kept.sum(axis=1) for _, kept, _ in _judge(itemsets)])
     order = np.argsort(-supports)
     too_low = supports[order[np.searchsorted(rules[order].cumsum(), settings.max_rules, "right")]]
     step = 10 ** (math.floor(math.log10(too_low)) - 1)
-    enough = (math.floor(too_low / step + 1e-6) + 1) * step
-    working = [f"min_support {enough:.2g}"] * (enough <= 1) + [f"max_rules {rules.sum()}"]
+    enough = (math.floor(too_low / step + _NOISE_IN_STEPS) + 1) * step
+    working = f"max_rules {rules.sum()}"
+    if enough <= 1:
+        working = f"min_support {enough:.2g} or {working}"
     return LimitError(
         f"there would be {rules.sum():,} rules, and the limit is {settings.max_rules:,}. "
-        f"With these terms, {' or '.join(working)} will work."
+        f"With these terms, {working} will work."
     )
 
 
 def _judge(itemsets: Itemsets) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    """For each level from pairs up, three arrays of itemsets by consequents: each rule's
-    confidence, whether it is kept, and whether it is redundant.
+    """For each level from pairs up: each rule's confidence, and whether it is kept and redundant.
 
-    A rule is redundant if a kept rule with the same consequent and only part of its antecedent
-    is at least as confident. `best` carries the highest such confidence up the lattice.
+    The three arrays have a row for each itemset, and a column for each member as the consequent.
+
+    A rule is redundant if a kept rule with the same consequent and only part of its antecedent is
+    at least as confident. `best` carries the highest such confidence up the lattice.
     """
     database, settings, levels = itemsets.database, itemsets.settings, itemsets.lattice.levels
     terms = itemsets.lattice.terms
@@ -105,25 +117,27 @@ def _judge(itemsets: Itemsets) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndar
 @kernel
 def _judge_level(
     subsets: np.ndarray,
-    own: tuple[np.ndarray, np.ndarray],
+    level: tuple[np.ndarray, np.ndarray],
     below: tuple[np.ndarray, np.ndarray],
     best_below: np.ndarray,
     allowed: np.ndarray,
     min_confidence: float,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """`own` and `below` are the supports and the `_rounding` of this level and the one below."""
-    (supports, rounding), (supports_below, rounding_below) = own, below
+    """`level` and `below` are the supports and the `_rounding` of this level and the one below."""
+    (supports, rounding), (supports_below, rounding_below) = level, below
     confidences, best = np.empty(subsets.shape), np.empty(subsets.shape)
     kept, redundant = np.empty(subsets.shape, np.bool_), np.empty(subsets.shape, np.bool_)
     for itemset in range(len(subsets)):
         for member in range(subsets.shape[1]):
             antecedent, simpler = subsets[itemset, member], -1.0
             confidence = min(supports[itemset] / supports_below[antecedent], 1.0)
+            # The rule is kept if its confidence could reach the threshold without rounding.
             at_most = confidence * (rounding_below[antecedent] / SLACK)
             is_kept = allowed[itemset, member] and at_most >= min_confidence
             for dropped in range(subsets.shape[1]):
                 if dropped != member:
-                    place = member - (dropped < member)
+                    # Dropping an earlier member moves the consequent one place to the left.
+                    place = member - 1 if dropped < member else member
                     simpler = max(simpler, best_below[subsets[itemset, dropped], place])
             confidences[itemset, member], kept[itemset, member] = confidence, is_kept
             redundant[itemset, member] = simpler >= confidence / rounding[itemset]
@@ -135,10 +149,10 @@ def _judge_level(
 def _rounding(
     members: np.ndarray, counts: np.ndarray, partial: np.ndarray, sizes: np.ndarray, units: int
 ) -> np.ndarray:
-    """The most by which each count can be too high, as a factor, from degrees being rounded up.
+    """The largest factor by which each count can be too high, since degrees are rounded up.
 
-    Only rows in which a member holds in part can be off, and by so many `units`: one under the
-    minimum, and two for each member under the product.
+    Only a row in which some member's degree is below 1 can be too high. It is so by at most `units`
+    out of ONE: by one under the minimum, and by two for each member under the product.
     """
     factors = np.empty(len(counts))
     for itemset, count in enumerate(counts):

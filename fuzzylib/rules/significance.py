@@ -29,13 +29,16 @@ def p_values(rules: Rules, chance: Chance, large_terms: int) -> np.ndarray:
     return np.exp(np.minimum(log_p + np.array(possible)[rules.lengths - 1], 0))
 
 
-def log_tail(count: np.ndarray, chance: Chance, reach: np.ndarray) -> np.ndarray:
-    """The logarithm of the bound on so high a count. No trial can pass its mean by over `reach`."""
+def log_tail(count: np.ndarray, chance: Chance, headroom: np.ndarray) -> np.ndarray:
+    """The logarithm of Hoeffding's bound on the probability of a count at least this high.
+
+    `headroom` is the most by which one trial can exceed its mean.
+    """
     excess, variance = (count - chance.mean) / chance.trials, chance.variance / chance.trials
     with np.errstate(divide="ignore", invalid="ignore"):
         # The worst case is a binomial with this chance of success, in which `rate` succeeded.
-        usual = variance / (reach**2 + variance)
-        rate = np.minimum(usual + reach * excess / (reach**2 + variance), 1)
+        usual = variance / (headroom**2 + variance)
+        rate = np.minimum(usual + headroom * excess / (headroom**2 + variance), 1)
         misses = np.where(rate < 1, (1 - rate) * np.log((1 - rate) / (1 - usual)), 0)
         bound = -chance.trials * (rate * np.log(rate / usual) + misses)
     return np.where((excess > 0) & (variance > 0), bound, 0)

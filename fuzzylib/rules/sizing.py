@@ -1,5 +1,8 @@
-"""Keeping a search to a sensible size: thresholds for a user who gave none, and advice for one
-whose own were refused."""
+"""Keeping a search for itemsets to a sensible size.
+
+If the user gave no minimum support, this chooses thresholds. If the user's thresholds would pass a
+limit, it finds some that would work, for the error message.
+"""
 
 import math
 from collections.abc import Callable, Iterable
@@ -16,25 +19,29 @@ from fuzzylib.rules.generate import number_of_rules
 from fuzzylib.settings.method import DEFAULT_SUPPORT, Settings
 
 SENSIBLE_RULES = 100_000
+"""Default thresholds are tightened until they give at most this many rules."""
 _SUPPORTS = [step / 10**power for power in (6, 5, 4, 3, 2) for step in (1, 2, 5)]
 _SUPPORTS += [0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 1.0]
+"""The round supports that are tried, in rising order."""
+_LONGEST_ADVISED = 19
 _QUICK_ITEMSETS = 200_000
 """The searches behind a piece of advice stop at this size, so that a refusal stays quick."""
 
 Attempt = Callable[[float, int | None], Itemsets | None]
-"""From a support and a length to their itemsets, or None if they give too much."""
+"""Mines at a given support and length. It returns None if there are too many itemsets or rules."""
 
 
-def search(
+def mine_within_limits(
     database: FuzzyDatabase,
     settings: Settings,
     importance: np.ndarray | None = None,
     threads: int = 1,
 ) -> Itemsets:
-    """The frequent itemsets, whose `settings` are those in force.
+    """The frequent itemsets, whose `settings` hold the thresholds that were used.
 
-    A given `min_support` gets the complete answer or a refusal. Without one, the default is used
-    unless that gives too much, and then the length and the support are tightened.
+    If `min_support` is given, the answer is complete, or else a `LimitError` is raised. If it is
+    not, the default is used unless that gives too much, and then the length and the support are
+    tightened.
     """
 
     def attempt(limits: Settings, most_rules: int) -> Attempt:
@@ -63,7 +70,10 @@ def search(
 
 
 def default_support(database: FuzzyDatabase) -> float:
-    """In a small table it is the share of five rows, rounded up to three digits."""
+    """The default minimum support, raised in a small table so that a rule rests on five rows.
+
+    That share is rounded up to three significant digits.
+    """
     if database.quantities or DEFAULT_SUPPORT * len(database) >= FEWEST_ROWS:
         return DEFAULT_SUPPORT
     share = min(FEWEST_ROWS / max(len(database), 1), 1)
@@ -72,7 +82,7 @@ def default_support(database: FuzzyDatabase) -> float:
 
 
 def tightening(given: Settings, found: Itemsets) -> str:
-    """A sentence that says which thresholds `search` chose, if they are not the usual ones."""
+    """A sentence that says which thresholds were chosen, if they are not the usual ones."""
     chosen, changes = found.settings, []
     if given.min_support is not None:
         return ""
@@ -91,14 +101,22 @@ def tightening(given: Settings, found: Itemsets) -> str:
 
 
 def _most_rules(settings: Settings) -> int:
-    """A list that will be filtered or cut only has to stay within `max_rules`."""
+    """How many rules the default thresholds may give.
+
+    A list that will be filtered or cut only has to stay within `max_rules`.
+    """
     wanted = settings.rules
     filtered = wanted.min_lift or wanted.max_p or (wanted.top_k or np.inf) <= SENSIBLE_RULES
     return settings.max_rules if filtered else min(settings.max_rules, SENSIBLE_RULES)
 
 
 def _tightened(attempt: Attempt, usual: float, length: int | None) -> Itemsets | None:
-    """Long rules go first, as few people read them. Rare ones go only when that is not enough."""
+    """The itemsets at the loosest thresholds that do not give too much, if there are any.
+
+    The length is limited first, since few people read long rules. If three terms are still too
+    many, the next two higher supports are tried. After that come pairs alone, at whatever support
+    fits.
+    """
     higher = [support for support in _SUPPORTS if support > usual]
     if length is not None:
         found = attempt(usual, length)
@@ -110,6 +128,7 @@ def _tightened(attempt: Attempt, usual: float, length: int | None) -> Itemsets |
             break
         found = tried
         if longer and len(found.lattice.levels) < longer:
+            # No itemset was as long as the limit, so the answer is complete without one.
             return replace(found, settings=found.settings.model_copy(update={"max_length": None}))
     if found is None:
         found = _last_that_fits(attempt, higher[1::-1], 3)
@@ -119,7 +138,10 @@ def _tightened(attempt: Attempt, usual: float, length: int | None) -> Itemsets |
 def _last_that_fits(
     attempt: Attempt, supports: Iterable[float], length: int | None
 ) -> Itemsets | None:
-    """Of ever lower supports. Only the last search tried can be a large one."""
+    """The itemsets at the lowest of the falling `supports` that does not give too much.
+
+    It stops at the first that does, so at most one of the searches is a large one.
+    """
     found = None
     for support in supports:
         if (tried := attempt(support, length)) is None:
@@ -129,12 +151,12 @@ def _last_that_fits(
 
 
 def _advice(attempt: Attempt, settings: Settings) -> str:
-    """Names only values that were tried."""
+    """A sentence that names a support or a length which was tried and stays within the limits."""
     higher = [support for support in reversed(_SUPPORTS) if support > settings.support]
     working = []
     if (found := _last_that_fits(attempt, higher, settings.max_length)) is not None:
         working.append(f"min_support {found.settings.support:g}")
-    shorter = range(2, settings.max_length or 20)
+    shorter = range(2, settings.max_length or _LONGEST_ADVISED + 1)
     if lengths := list(takewhile(lambda n: attempt(settings.support, n) is not None, shorter)):
         working.append(f"max_length {lengths[-1]}")
     if not working:

@@ -88,8 +88,8 @@ data = fz.read({str(DATA / "penguins.csv")!r}, layout="table")
 fz.find_rules(fz.mine(fz.fuzzify(data, fz.learn(data)), 0.1)).to_parquet(sys.argv[1])
 """
     narrow = {"NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512F AVX512_SKX AVX512_ICL AVX512_SPR"}
-    for name, changes in (("own", {}), ("narrow", narrow)):
+    for name, changes in (("native", {}), ("narrow", narrow)):
         command = [sys.executable, "-c", program, tmp_path / name]
         subprocess.run(command, env=os.environ | changes, check=True)
-    own, other = (pd.read_parquet(tmp_path / name) for name in ("own", "narrow"))
-    pd.testing.assert_frame_equal(own, other, rtol=1e-10, atol=0)
+    native, other = (pd.read_parquet(tmp_path / name) for name in ("native", "narrow"))
+    pd.testing.assert_frame_equal(native, other, rtol=1e-10, atol=0)

@@ -143,11 +143,11 @@ def test_shuffled_rows_give_the_same_results(method, miner):
         itemsets = fz.mine(fz.fuzzify(data, terms), 0.01, miner=miner)
         return fz.to_frame(terms), fz.to_frame(itemsets), fz.find_rules(itemsets, 0.1)
 
-    for own, shuffled in zip(
+    for in_order, shuffled in zip(
         results(frame), results(frame.sample(frac=1, random_state=0)), strict=True
     ):
-        assert len(own)
-        pd.testing.assert_frame_equal(own, shuffled, check_exact=True)
+        assert len(in_order)
+        pd.testing.assert_frame_equal(in_order, shuffled, check_exact=True)
 
 
 def test_the_itemset_limit_is_exact_and_adjustable(miner):

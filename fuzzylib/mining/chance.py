@@ -1,10 +1,13 @@
-"""The count that chance gives a rule under the minimum, from how its sides' degrees are spread.
+"""The count that a rule would have under the minimum if its sides were independent.
 
 Independent sides X and Y do not have the support s(X) s(Y), but the mean of min(x, y) over every
-pairing of their rows. That follows from a histogram of each side, with the number and the sum of
-the degrees in each bin. Two degrees in different bins compare as their bins do. Two in one bin
-are taken at that bin's means, which is exact unless a side has several values there, and is
-otherwise a little too high.
+pairing of their rows:
+
+    expected count = (1 / n) * sum over rows i and j of min(x[i], y[j])
+
+That follows from a histogram of each side, with the number and the sum of the degrees in each bin.
+Two degrees in different bins compare as their bins do. Two in one bin are taken at that bin's
+means, which is exact unless a side has several values there, and is otherwise a little too high.
 """
 
 import numpy as np
@@ -13,13 +16,21 @@ from fuzzylib.common.compiled import kernel, kernel_step, summing_step
 from fuzzylib.core import lanes
 from fuzzylib.core.lanes import WIDTH
 from fuzzylib.core.membership import ONE
-from fuzzylib.mining.dense import BLOCK, MINIMUM, Caps, next_vector, prefix_caps, room_for_caps
-from fuzzylib.mining.sparse import Header, paths_of, room_to_project
+from fuzzylib.mining.dense import (
+    BLOCK_CELLS,
+    MINIMUM,
+    Caps,
+    next_vector,
+    prefix_caps,
+    room_for_caps,
+)
+from fuzzylib.mining.sparse import HeaderTable, paths_of, room_to_project
 
 _FRACTION_BITS, _HALVINGS = 6, 12
 """A bin is a degree as a floating-point number with six bits of fraction, so it spans 1% to 2% of
 the degree. Bins reach twelve halvings below 1, and the first takes all that is smaller."""
-_SHIFT = 23 - _FRACTION_BITS
+_FLOAT32_FRACTION_BITS = 23
+_SHIFT = _FLOAT32_FRACTION_BITS - _FRACTION_BITS
 _BINS = _HALVINGS << _FRACTION_BITS
 _FULL = _BINS - 1
 """The last bin holds the degrees of exactly 1."""
@@ -28,17 +39,22 @@ _ENDS = ((np.arange(_BINS, dtype=np.int32) + _FIRST + 1) << _SHIFT).view(np.floa
 _TOPS = np.minimum(_ENDS.astype(float) / ONE, 1)
 """No degree in a bin is above its top."""
 NUMBER, SUM, SUM_BELOW, NUMBER_ABOVE, VARIANCE = range(5)
+_FIGURES = VARIANCE + 1
 _SUM_BITS, _NUMBER_BITS = 39, 15
-"""A packed bin holds the sum of its degrees, and their number above that. What is added to it has
-the bin's own index on top, where sums may overflow, so that one load gives both."""
-_PACKED_BLOCKS = 2**_SUM_BITS // ONE // BLOCK
-"""So many blocks cannot overflow a packed bin."""
+"""For speed, the dense layout packs a bin into one 64-bit number. The low bits hold the sum of its
+degrees, and the next bits their number. Each addend also carries its bin's index in the top bits,
+so one load tells both where to add and what. In the bin itself, those top bits are never read."""
+_PACKED_BLOCKS = 2**_SUM_BITS // ONE // BLOCK_CELLS
+"""Packed bins are unpacked after this many blocks, before they can overflow."""
 _TOGETHER = 384
-"""So many prefixes go through the blocks together, so that each block is fetched once for all."""
+"""This many prefixes go through the blocks together, so each block is fetched once for all."""
+_ALIGNED_BINS = 32
+"""A sum over bins starts at a multiple of this, so that it fills whole vectors."""
 
 
 @kernel_step
 def _bin(partial: int) -> np.uint64:
+    """The bin of a degree that is above 0 and below 1."""
     return np.uint64(max((lanes.float_bits(np.int32(partial)) >> _SHIFT) - _FIRST, 0))
 
 
@@ -54,13 +70,18 @@ def _add_degree(histogram: np.ndarray, degree: int) -> None:
 
 
 @kernel
-def term_spreads(
+def term_distributions(
     starts: np.ndarray, degrees: np.ndarray, terms: np.ndarray, rows: int
 ) -> np.ndarray:
-    """For each term and bin, as means over all rows: the `NUMBER` and `SUM` of its degrees in the
-    bin, the `SUM_BELOW` it and the `NUMBER_ABOVE` it. `VARIANCE` bounds that of the minimum of
-    the term and any one degree in the bin."""
-    spreads = lanes.aligned(len(terms) * 5 * _BINS, np.float64).reshape(len(terms), 5, _BINS)
+    """The distribution of each term's degrees, as an array of shape (terms, figures, bins).
+
+    `NUMBER` and `SUM` are of the degrees in the bin, `SUM_BELOW` is of those in lower bins, and
+    `NUMBER_ABOVE` is of those in higher bins. All four are divided by the number of rows.
+    `VARIANCE` is a bound on the variance of min(x, y), where x is any one degree in the bin and y
+    is the term's degree in a random row.
+    """
+    cells = lanes.aligned(len(terms) * _FIGURES * _BINS, np.float64)
+    distributions = cells.reshape(len(terms), _FIGURES, _BINS)
     for index, term in enumerate(terms):
         histogram = np.zeros((2, _BINS), np.int64)
         for entry in range(starts[term], starts[term + 1]):
@@ -69,12 +90,12 @@ def term_spreads(
         for at in range(_BINS):
             left -= histogram[NUMBER, at]
             above, total = left / rows, histogram[SUM, at] / (rows * ONE)
-            top, own = _TOPS[at], spreads[index, :, at]
-            own[NUMBER], own[SUM] = histogram[NUMBER, at] / rows, total
-            own[SUM_BELOW], own[NUMBER_ABOVE] = below, above
+            top, figures = _TOPS[at], distributions[index, :, at]
+            figures[NUMBER], figures[SUM] = histogram[NUMBER, at] / rows, total
+            figures[SUM_BELOW], figures[NUMBER_ABOVE] = below, above
             below, squares = below + total, squares + total * top
-            own[VARIANCE] = max(squares + above * top**2 - (below + above * top) ** 2, 0.0)
-    return spreads
+            figures[VARIANCE] = max(squares + above * top**2 - (below + above * top) ** 2, 0.0)
+    return distributions
 
 
 @summing_step
@@ -90,10 +111,10 @@ def _pair(antecedent: np.ndarray, consequent: np.ndarray, lowest: int) -> tuple[
 
 
 @kernel_step
-def _settle(
+def _finish_antecedent(
     histogram: np.ndarray,
     antecedent: np.ndarray,
-    spreads: np.ndarray,
+    distributions: np.ndarray,
     consequents: np.ndarray,
     found: np.ndarray,
 ) -> None:
@@ -107,23 +128,27 @@ def _settle(
     lowest = 0
     while lowest < _FULL and not antecedent[NUMBER, lowest]:
         lowest += 1
-    lowest -= lowest % 32  # The rest then fills whole vectors.
+    lowest -= lowest % _ALIGNED_BINS
     for rule in range(len(consequents)):
-        found[rule, 0], found[rule, 1] = _pair(antecedent, spreads[consequents[rule]], lowest)
+        found[rule, 0], found[rule, 1] = _pair(antecedent, distributions[consequents[rule]], lowest)
         found[rule, 2] = rows
 
 
 @kernel
-def chance_sparse(
-    header: Header,
+def expected_sparse(
+    header: HeaderTable,
     prefixes: np.ndarray,
     shared: np.ndarray,
     offsets: np.ndarray,
     consequents: np.ndarray,
-    spreads: np.ndarray,
+    distributions: np.ndarray,
 ) -> np.ndarray:
-    """For each prefix with each of `consequents[offsets[p]:offsets[p + 1]]`, which index `spreads`:
-    the mean and variance of the count by chance, and the number of rows that hold the prefix."""
+    """The counts by chance of the rules whose antecedents are the `prefixes`.
+
+    Prefix p has `consequents[offsets[p]:offsets[p + 1]]`, which are indices into `distributions`.
+    Each rule gets a row of three: the mean and the variance of its count, and the number of rows
+    that hold its prefix.
+    """
     found = np.empty((len(consequents), 3))
     histogram = np.zeros((2, _BINS), np.int64)
     antecedent = lanes.aligned(2 * _BINS, np.float64).reshape(2, _BINS)
@@ -131,45 +156,54 @@ def chance_sparse(
     for p in range(len(prefixes)):
         for path in paths_of(header, prefixes[p], shared[p], projections, sizes, False, False):
             _add_degree(histogram, path["cap"])
-        own = slice(offsets[p], offsets[p + 1])
-        _settle(histogram, antecedent, spreads, consequents[own], found[own])
+        rules = slice(offsets[p], offsets[p + 1])
+        _finish_antecedent(histogram, antecedent, distributions, consequents[rules], found[rules])
     return found
 
 
 @kernel
-def chance_dense(
+def expected_dense(
     blocks: np.ndarray,
     prefixes: np.ndarray,
     shared: np.ndarray,
     offsets: np.ndarray,
     consequents: np.ndarray,
-    spreads: np.ndarray,
+    distributions: np.ndarray,
 ) -> np.ndarray:
-    """As `chance_sparse`."""
+    """As `expected_sparse`, in the dense layout."""
     found, caps = np.empty((len(consequents), 3)), room_for_caps(blocks, prefixes.shape[1])
-    meeting, together = np.int64(MINIMUM), min(_TOGETHER, len(prefixes))
+    t_norm, together = np.int64(MINIMUM), min(_TOGETHER, len(prefixes))
     histograms = np.zeros((together, 2, _BINS), np.int64)
     packed = np.zeros((together, _BINS), np.int64)
-    partial, addends = lanes.aligned(BLOCK + WIDTH, np.uint32), lanes.aligned(BLOCK, np.int64)
+    partial, addends = (
+        lanes.aligned(BLOCK_CELLS + WIDTH, np.uint32),
+        lanes.aligned(BLOCK_CELLS, np.int64),
+    )
     antecedent = lanes.aligned(2 * _BINS, np.float64).reshape(2, _BINS)
     for first in range(0, len(prefixes), _TOGETHER):
         stop = min(first + _TOGETHER, len(prefixes))
         for block in range(len(blocks)):
             for p in range(first, stop):
                 known = shared[p] if p > first else 0
-                if prefix_caps(caps, blocks, block, prefixes[p], known, meeting):
+                if prefix_caps(caps, blocks, block, prefixes[p], known, t_norm):
                     _add_caps(packed[p - first], caps, partial, addends)
                 if block % _PACKED_BLOCKS == _PACKED_BLOCKS - 1 or block == len(blocks) - 1:
                     _unpack(packed[p - first], histograms[p - first])
         for p in range(first, stop):
-            own = slice(offsets[p], offsets[p + 1])
-            _settle(histograms[p - first], antecedent, spreads, consequents[own], found[own])
+            rules = slice(offsets[p], offsets[p + 1])
+            _finish_antecedent(
+                histograms[p - first], antecedent, distributions, consequents[rules], found[rules]
+            )
     return found
 
 
 @kernel_step
 def _add_caps(packed: np.ndarray, caps: Caps, partial: np.ndarray, addends: np.ndarray) -> None:
-    """Only partial degrees are binned one by one. The rest of the caps' sum is degrees of 1."""
+    """Add one block's caps to a packed histogram.
+
+    Only the degrees below 1 are binned one by one. What is left of the caps' sum then tells how
+    many degrees are 1.
+    """
     size, total, waiting = 0, caps.sums[-1], caps.live[-1]
     while waiting:
         row, waiting = next_vector(waiting)
