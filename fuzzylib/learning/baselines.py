@@ -44,7 +44,7 @@ def fixed(data: Transactions, items: np.ndarray, settings: FixedPeaks, threads: 
 
 
 def saved(data: Transactions, items: np.ndarray, settings: SavedTerms, threads: int) -> Terms:
-    """The whole file, with its categories, so it is never split into shards."""
+    """The terms in a file. They include its categories, so this method is never run in shards."""
     return read_terms(settings.terms, data)
 
 
@@ -54,6 +54,7 @@ def crisp(data: Transactions, items: np.ndarray, settings: TermCount, threads: i
     corners = np.full((len(items), count, 3), np.nan)
     for bins, item in zip(corners, items, strict=True):
         values = data.values_of(item)
+        # Each cut is the change of value that lies nearest to an equal share of the rows.
         shares = np.arange(1, count) * len(values) / count
         changes = np.flatnonzero(values[1:] != values[:-1]) + 1
         cuts = changes

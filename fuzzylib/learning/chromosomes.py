@@ -1,6 +1,7 @@
 """Step 2 of the GA: how a chromosome stands for an item's terms.
 
-A chromosome is T control bits, then real genes, in one of four encodings:
+A chromosome for T terms is T control bits, which say whether each term is active, and then real
+genes. It is one `row` of an array, the `pool`. There are four encodings:
 
 TRIPLES  `ga_published`: each term's left foot, peak and right foot.
 PEAKS    `ga`: each term's peak, as a position among the item's distinct values and the uniform
@@ -36,39 +37,39 @@ class Encoding(NamedTuple):
 
 
 @kernel_step
-def repair(pool: np.ndarray, who: int, code: Encoding) -> None:
+def repair(pool: np.ndarray, row: int, encoding: Encoding) -> None:
     """Put a chromosome's genes in range and in order, with enough terms active."""
-    terms = code.terms
+    terms = encoding.terms
     for gene in range(terms, pool.shape[1]):
-        value = np.rint(pool[who, gene] / code.grain) * code.grain
-        pool[who, gene] = min(max(value, code.least), code.most)
-    if code.kind == TRIPLES:
+        value = np.rint(pool[row, gene] / encoding.grain) * encoding.grain
+        pool[row, gene] = min(max(value, encoding.least), encoding.most)
+    if encoding.kind == TRIPLES:
         for left in range(terms, 4 * terms, 3):
-            a, b, c = pool[who, left], pool[who, left + 1], pool[who, left + 2]
-            pool[who, left], pool[who, left + 2] = min(a, b, c), max(a, b, c)
-            pool[who, left + 1] = max(min(a, b), min(max(a, b), c))
-        _sort_by_peak(pool, who, terms, 3)
-    elif code.kind == PEAKS:
-        _sort_by_peak(pool, who, terms, 1)
+            a, b, c = pool[row, left], pool[row, left + 1], pool[row, left + 2]
+            pool[row, left], pool[row, left + 2] = min(a, b, c), max(a, b, c)
+            pool[row, left + 1] = max(min(a, b), min(max(a, b), c))
+        _sort_by_peak(pool, row, terms, 3)
+    elif encoding.kind == PEAKS:
+        _sort_by_peak(pool, row, terms, 1)
         active = 0.0
         for term in range(terms):
-            active += pool[who, term]
-        if active < 2:
-            pool[who, 0] = pool[who, terms - 1] = 1
+            active += pool[row, term]
+        if active < 2:  # A partition needs two terms, so the outer ones are switched on.
+            pool[row, 0] = pool[row, terms - 1] = 1
 
 
 @kernel_step
-def _sort_by_peak(pool: np.ndarray, who: int, terms: int, width: int) -> None:
+def _sort_by_peak(pool: np.ndarray, row: int, terms: int, width: int) -> None:
     """An insertion sort of terms of `width` genes each. A term takes its control bit along."""
     for unsorted in range(1, terms):
         for term in range(unsorted, 0, -1):
             first = terms + term * width
             peak = first + width // 2
-            if pool[who, peak - width] <= pool[who, peak]:
+            if pool[row, peak - width] <= pool[row, peak]:
                 break
-            pool[who, term - 1], pool[who, term] = pool[who, term], pool[who, term - 1]
+            pool[row, term - 1], pool[row, term] = pool[row, term], pool[row, term - 1]
             for gene in range(first, first + width):
-                pool[who, gene - width], pool[who, gene] = pool[who, gene], pool[who, gene - width]
+                pool[row, gene - width], pool[row, gene] = pool[row, gene], pool[row, gene - width]
 
 
 @kernel_step
@@ -93,30 +94,32 @@ def semantic_value(theta: float, alpha: float, term: int, terms: int) -> float:
 
 @kernel_step
 def decode(
-    pool: np.ndarray, who: int, code: Encoding, values: np.ndarray, triangles: np.ndarray
+    pool: np.ndarray, row: int, encoding: Encoding, values: np.ndarray, triangles: np.ndarray
 ) -> int:
     """Write a chromosome's active terms into `triangles`, and return how many there are."""
-    terms, active = code.terms, 0
+    terms, active = encoding.terms, 0
     for term in range(terms):
-        if code.kind == TRIPLES:
+        if encoding.kind == TRIPLES:
             for corner in range(3):
-                triangles[active, corner] = pool[who, terms + 3 * term + corner]
-            active += pool[who, term] == 1
+                triangles[active, corner] = pool[row, terms + 3 * term + corner]
+            if pool[row, term] == 1:
+                active += 1
             continue
-        if code.kind == LATERAL:
-            step = (code.high - code.low) / (terms - 1)
-            peak = code.low + (term + pool[who, terms + term]) * step
+        if encoding.kind == LATERAL:
+            step = (encoding.high - encoding.low) / (terms - 1)
+            peak = encoding.low + (term + pool[row, terms + term]) * step
             triangles[term, LEFT] = peak - step if term else -np.inf
             triangles[term, PEAK], triangles[term, RIGHT] = peak, peak + step
             active += 1
             continue
-        if code.kind == ALGEBRA:
-            value = semantic_value(pool[who, terms], pool[who, terms + 1], term, terms)
-            peak = code.low + value * (code.high - code.low)
-        elif pool[who, term] == 1:
-            peak = values[int(pool[who, terms + term])]
+        if encoding.kind == ALGEBRA:
+            value = semantic_value(pool[row, terms], pool[row, terms + 1], term, terms)
+            peak = encoding.low + value * (encoding.high - encoding.low)
+        elif pool[row, term] == 1:
+            peak = values[int(pool[row, terms + term])]
         else:
             continue
+        # In a partition, each term's feet are its neighbours' peaks. A repeated peak is skipped.
         if active == 0:
             triangles[0, LEFT] = -np.inf
         elif peak > triangles[active - 1, PEAK]:

@@ -1,4 +1,11 @@
-"""Terms with their peaks at the centres of fuzzy c-means (Bezdek 1981), one item at a time."""
+"""Terms with their peaks at the centres of fuzzy c-means (Bezdek 1981), one item at a time.
+
+With a fuzzifier of 2, it minimises the sum of m[i, k]^2 (x[i] - c[k])^2 over values i and centres
+k, by repeating two updates:
+
+    m[i, k] = (x[i] - c[k])^-2 / sum over j of (x[i] - c[j])^-2
+    c[k]    = sum over i of m[i, k]^2 x[i] / sum over i of m[i, k]^2
+"""
 
 import numpy as np
 
@@ -12,6 +19,8 @@ _ROUNDS = 500
 _TOLERANCE = 1e-7
 """The search ends when no centre moves by more than this share of the distance between the outer
 two."""
+_TINY = 1e-100
+"""Keeps a value that lies exactly on a centre from causing a division by zero."""
 
 
 def cmeans(data: Transactions, items: np.ndarray, settings: TermCount, threads: int) -> Terms:
@@ -23,7 +32,7 @@ def cmeans(data: Transactions, items: np.ndarray, settings: TermCount, threads: 
             return np.resize(values, count)
         scaled = (values - values[0]) / np.ptp(values)
         found = scaled[((np.arange(count) + 0.5) * len(values) / count).astype(int)]
-        _settle(scaled, weights, found, np.empty((3, count)))
+        _move_centres(scaled, weights, found, np.empty((3, count)))
         return values[0] + found * np.ptp(values)
 
     peaks = np.reshape(list(in_parallel(centres, items.tolist(), threads)), (-1, count))
@@ -31,19 +40,18 @@ def cmeans(data: Transactions, items: np.ndarray, settings: TermCount, threads: 
 
 
 @kernel
-def _settle(values: np.ndarray, weights: np.ndarray, centres: np.ndarray, room: np.ndarray) -> None:
-    """Move each centre to the mean of the values, weighted by their squared memberships.
-
-    With a fuzzifier of 2, a value's memberships are in inverse proportion to its squared distances.
-    """
-    nearness, mass, moment = room[0], room[1], room[2]
+def _move_centres(
+    values: np.ndarray, weights: np.ndarray, centres: np.ndarray, scratch: np.ndarray
+) -> None:
+    """Repeat the two updates on `centres`, in place. Value i occurs `weights[i]` times."""
+    nearness, mass, moment = scratch[0], scratch[1], scratch[2]
     for _ in range(_ROUNDS):
         for centre in range(len(centres)):
             mass[centre] = moment[centre] = 0
         for at in range(len(values)):
             total = 0.0
             for centre in range(len(centres)):
-                nearness[centre] = 1 / ((values[at] - centres[centre]) ** 2 + 1e-100)
+                nearness[centre] = 1 / ((values[at] - centres[centre]) ** 2 + _TINY)
                 total += nearness[centre]
             for centre in range(len(centres)):
                 pull = weights[at] * (nearness[centre] / total) ** 2

@@ -1,4 +1,10 @@
-"""Steps 3 to 8 of the GA: one engine for every encoding.
+"""Steps 3 to 8 of the book's GA: one engine for every encoding.
+
+Each generation chooses parents by rank, crosses and mutates them, and keeps the best of parents and
+children. Crossover is max-min-arithmetical, as in KEEL. With d for `blend`, parents A and B have a
+*brood* of four children, of which the best two live:
+
+    d A + (1 - d) B,    (1 - d) A + d B,    min(A, B),    max(A, B)
 
 Chromosomes are rows of one array, the pool. `ranking` lists the rows of the living from best to
 worst, then the free rows in which children are bred.
@@ -14,9 +20,19 @@ from fuzzylib.learning.fitness import ItemSums, Objective, evaluate, evaluate_ow
 
 SELECTION_PRESSURE = 0.25
 """In linear ranking the best has 1.25 times the mean chance to breed, and the worst 0.75."""
+_BROOD, _SURVIVORS = 4, 2
+_POOL_FACTOR = 4
+"""P parents have at most 2 P children by crossover and P by mutation, so the pool has 4 P rows."""
+_FLIPS_PER_MUTANT = 0.5
+"""The mean number of control bits that a mutation flips."""
 
 
 class Operators(NamedTuple):
+    """`crossover` and `mutation` are probabilities, and `blend` is the d of the crossover.
+
+    The search ends after `generations`, or once `stall` of them in a row bring no improvement.
+    """
+
     generations: int
     crossover: float
     mutation: float
@@ -24,55 +40,63 @@ class Operators(NamedTuple):
     stall: int
 
 
-class Search(NamedTuple):
-    """One item's problem and the arrays in which it is solved."""
+class Population(NamedTuple):
+    """One item's chromosomes, with all that is needed to evaluate and breed them.
+
+    `fitness` has a number for each row of `pool`. `triangles` and `supports` are work space for the
+    chromosome that is being evaluated.
+    """
 
     item: ItemSums
-    code: Encoding
-    goal: Objective
+    encoding: Encoding
+    objective: Objective
     pool: np.ndarray
     fitness: np.ndarray
     ranking: np.ndarray
     triangles: np.ndarray
     supports: np.ndarray
-    dice: np.ndarray
+    random_state: np.ndarray
 
 
 @kernel_step
-def _random(search: Search) -> float:
-    """Uniform on [0, 1), by SplitMix64, so that a seed gives the same terms everywhere."""
-    search.dice[0] += np.uint64(0x9E3779B97F4A7C15)
-    bits = search.dice[0]
+def _random(population: Population) -> float:
+    """A uniform number in [0, 1), by SplitMix64 (Steele, Lea and Flood 2014).
+
+    The generator is written out here so that a seed gives the same terms on every machine.
+    """
+    population.random_state[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = population.random_state[0]
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return ((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)) * 2.0**-53
 
 
 @kernel_step
-def _judge(search: Search, who: int) -> tuple[float, float, int]:
-    active = decode(search.pool, who, search.code, search.item.values, search.triangles)
-    triangles, item, goal = search.triangles, search.item, search.goal
-    fitness, suitability, large = evaluate(triangles, active, item, goal)
-    if goal.own:
-        fitness = evaluate_own(triangles, active, item, goal, search.supports, suitability)
+def _fitness_of(population: Population, row: int) -> tuple[float, float, int]:
+    """A chromosome's fitness, suitability and number of large terms."""
+    triangles, item, objective = population.triangles, population.item, population.objective
+    active = decode(population.pool, row, population.encoding, item.values, triangles)
+    fitness, suitability, large = evaluate(triangles, active, item, objective)
+    if objective.own_fitness_at:
+        fitness = evaluate_own(triangles, active, item, objective, population.supports, suitability)
     return fitness, suitability, large
 
 
 @kernel_step
-def _pick_parent(search: Search, size: int) -> int:
+def _pick_parent(population: Population, size: int) -> int:
     """Linear ranking, as a mixture of one uniform draw and the better of two."""
-    rank = _random(search)
-    if _random(search) < SELECTION_PRESSURE:
-        rank = min(rank, _random(search))
-    return search.ranking[int(rank * size)]
+    rank = _random(population)
+    if _random(population) < SELECTION_PRESSURE:
+        rank = min(rank, _random(population))
+    return population.ranking[int(rank * size)]
 
 
 @kernel_step
-def _cross(search: Search, mother: int, father: int, free: int, blend: float) -> None:
+def _cross(population: Population, mother: int, father: int, free: int, blend: float) -> None:
     """Step 4: max-min-arithmetical crossover into four free rows, one-point for the bits."""
-    pool, terms, ranking = search.pool, search.code.terms, search.ranking
+    pool, terms, ranking = population.pool, population.encoding.terms, population.ranking
     near, far, least, most = ranking[free], ranking[free + 1], ranking[free + 2], ranking[free + 3]
-    cut = 1 + int(_random(search) * (terms - 1))
+    cut = 1 + int(_random(population) * (terms - 1))
     for bit in range(terms):
         one, other = (mother, father) if bit < cut else (father, mother)
         pool[near, bit] = pool[least, bit] = pool[one, bit]
@@ -85,55 +109,62 @@ def _cross(search: Search, mother: int, father: int, free: int, blend: float) ->
 
 
 @kernel_step
-def _mutate(search: Search, parent: int, child: int) -> None:
+def _mutate(population: Population, parent: int, child: int) -> None:
     """Step 5: a copy with a random step in one gene, and on average half a bit flipped."""
-    pool, code = search.pool, search.code
+    pool, encoding = population.pool, population.encoding
     for place in range(pool.shape[1]):
         pool[child, place] = pool[parent, place]
-    for bit in range(code.terms):
-        if _random(search) < 0.5 / code.terms:
+    for bit in range(encoding.terms):
+        if _random(population) < _FLIPS_PER_MUTANT / encoding.terms:
             pool[child, bit] = 1 - pool[child, bit]
-    gene = code.terms + int(_random(search) * (pool.shape[1] - code.terms))
+    gene = encoding.terms + int(_random(population) * (pool.shape[1] - encoding.terms))
     # Cubing makes most steps small and leaves a few that cross the range.
-    step = 2 * _random(search) - 1
-    pool[child, gene] += step**3 * (code.most - code.least) + np.sign(step) * code.grain
+    step = 2 * _random(population) - 1
+    pool[child, gene] += step**3 * (encoding.most - encoding.least) + np.sign(step) * encoding.grain
 
 
 @kernel_step
-def _keep_best(search: Search, first: int, middle: int, stop: int) -> None:
-    """Move the best of `ranking[first:stop]` to `first:middle`, in order. Elders win ties."""
-    ranking, fitness = search.ranking, search.fitness
+def _keep_best(population: Population, first: int, middle: int, stop: int) -> None:
+    """Move the best of `ranking[first:stop]` to `first:middle`, in order of fitness.
+
+    On a tie the earlier one stays ahead, so a child replaces a parent only if it is fitter.
+    """
+    ranking, fitness = population.ranking, population.fitness
     for place in range(first + 1, stop):
-        who, at = ranking[place], min(place, middle)
-        if fitness[who] > fitness[ranking[at - 1]]:
+        row, at = ranking[place], min(place, middle)
+        if fitness[row] > fitness[ranking[at - 1]]:
             ranking[place] = ranking[at - 1]
             at -= 1
-            while at > first and fitness[who] > fitness[ranking[at - 1]]:
+            while at > first and fitness[row] > fitness[ranking[at - 1]]:
                 ranking[at] = ranking[at - 1]
                 at -= 1
-            ranking[at] = who
+            ranking[at] = row
 
 
 @kernel_step
-def _breed(search: Search, size: int, operators: Operators) -> tuple[int, int]:
-    """Fill free rows with children. Returns where the broods of four end, and the mutants."""
+def _breed(population: Population, size: int, operators: Operators) -> tuple[int, int]:
+    """Fill free rows with children: first the broods of crossover, then the mutants.
+
+    Returns the places in `ranking` at which the broods end and at which the mutants end.
+    """
     free = size
     for _ in range(size // 2):
-        if _random(search) < operators.crossover:
-            mother, father = _pick_parent(search, size), _pick_parent(search, size)
-            _cross(search, mother, father, free, operators.blend)
-            free += 4
+        if _random(population) < operators.crossover:
+            mother, father = _pick_parent(population, size), _pick_parent(population, size)
+            _cross(population, mother, father, free, operators.blend)
+            free += _BROOD
     broods_end = free
     for place in range(size):
-        if _random(search) < operators.mutation:
-            _mutate(search, search.ranking[place], search.ranking[free])
+        if _random(population) < operators.mutation:
+            _mutate(population, population.ranking[place], population.ranking[free])
             free += 1
     return broods_end, free
 
 
 @kernel_step
-def _snapshot(search: Search, who: int, triangles: np.ndarray) -> None:
-    active = decode(search.pool, who, search.code, search.item.values, triangles)
+def _snapshot(population: Population, row: int, triangles: np.ndarray) -> None:
+    """Write a chromosome's active terms into `triangles`, and NaN into the rows left over."""
+    active = decode(population.pool, row, population.encoding, population.item.values, triangles)
     for term in range(active, len(triangles)):
         for corner in range(3):
             triangles[term, corner] = np.nan
@@ -143,8 +174,8 @@ def _snapshot(search: Search, who: int, triangles: np.ndarray) -> None:
 def evolve(
     founders: np.ndarray,
     item: ItemSums,
-    code: Encoding,
-    goal: Objective,
+    encoding: Encoding,
+    objective: Objective,
     operators: Operators,
     seed: int,
     cancelled: np.ndarray,
@@ -156,43 +187,47 @@ def evolve(
     If a user's fitness fails, the last triangles are those it failed on, and the history is NaN.
     """
     size, length = founders.shape
-    pool, fitness = np.empty((4 * size, length)), np.empty(4 * size)
-    ranking, dice = np.empty(4 * size, np.int64), np.empty(1, np.uint64)
-    first, last = np.empty((code.terms, 3)), np.empty((code.terms, 3))
-    search = Search(item, code, goal, pool, fitness, ranking, last, np.empty(code.terms), dice)
+    rows = _POOL_FACTOR * size
+    pool, fitness = np.empty((rows, length)), np.empty(rows)
+    ranking, random_state = np.empty(rows, np.int64), np.empty(1, np.uint64)
+    first, last = np.empty((encoding.terms, 3)), np.empty((encoding.terms, 3))
+    supports = np.empty(encoding.terms)
+    population = Population(
+        item, encoding, objective, pool, fitness, ranking, last, supports, random_state
+    )
     history = np.empty((operators.generations + 1, 3))
-    dice[0] = seed
-    for who in range(4 * size):
-        ranking[who] = who
+    random_state[0] = seed
+    for row in range(rows):
+        ranking[row] = row
         for place in range(length):
-            pool[who, place] = founders[who % size, place]
+            pool[row, place] = founders[row % size, place]
 
-    unjudged, broods_end, stop = 0, size, size
+    first_new, broods_end, stop = 0, size, size
     evaluations = improved = 0
     for generation in range(operators.generations + 1):
-        for place in range(unjudged, stop):
-            repair(pool, ranking[place], code)
-            fitness[ranking[place]] = _judge(search, ranking[place])[0]
+        for place in range(first_new, stop):
+            repair(pool, ranking[place], encoding)
+            fitness[ranking[place]] = _fitness_of(population, ranking[place])[0]
             if np.isnan(fitness[ranking[place]]) or cancelled[0]:
-                _snapshot(search, ranking[place], last)
+                _snapshot(population, ranking[place], last)
                 history[0, 0] = np.nan
                 return first, last, history[:1], evaluations
-        evaluations += stop - unjudged
-        for brood in range(size, broods_end, 4):  # The best two of each four live.
-            _keep_best(search, brood, brood + 2, brood + 4)
+        evaluations += stop - first_new
+        for brood in range(size, broods_end, _BROOD):  # The best two of each four live.
+            _keep_best(population, brood, brood + _SURVIVORS, brood + _BROOD)
             fitness[ranking[brood + 2]] = fitness[ranking[brood + 3]] = -np.inf
-        _keep_best(search, 0, size, stop)  # Step 6.
+        _keep_best(population, 0, size, stop)  # Step 6: the best of all survive.
 
-        best, suitability, large = _judge(search, ranking[0])
+        best, suitability, large = _fitness_of(population, ranking[0])
         history[generation, 0], history[generation, 1] = best, suitability
         history[generation, 2] = large
         if generation == 0:
-            _snapshot(search, ranking[0], first)
+            _snapshot(population, ranking[0], first)
         elif best > history[generation - 1, 0]:
             improved = generation
-        if generation - improved >= operators.stall:  # Step 7.
+        if generation - improved >= operators.stall:  # Step 7: the search has stalled.
             break
-        unjudged = size
-        broods_end, stop = _breed(search, size, operators)
-    _snapshot(search, ranking[0], last)
+        first_new = size
+        broods_end, stop = _breed(population, size, operators)
+    _snapshot(population, ranking[0], last)
     return first, last, history[: generation + 1], evaluations

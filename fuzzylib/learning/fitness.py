@@ -1,7 +1,19 @@
 """The fitness of one item's triangles, from prefix sums over its distinct values.
 
-A triangle is piecewise linear, so the sum of its degrees needs only the number and the total of
-the values under each edge. An evaluation is a few binary searches and never scans transactions.
+A term is *large* if its support reaches the minimum. The book's fitness is
+
+    fitness     = the sum of the large terms' supports / suitability
+    suitability = k_overlap * overlap + k_coverage * coverage + k_usage * usage
+    usage       = active terms / max(large terms, 1)
+
+The default multiplies it by k_resolution * resolution + k_reach * reach. reach.py has the latter.
+*Resolution* is the share of the item's variance that its terms explain. With u for the
+`standardised` values, whose squares sum to 1, it is
+
+    resolution  = sum over terms of (sum of degree * u)^2 / (sum of degree)
+
+A triangle is piecewise linear, so the sum of its degrees needs only the number and the total of the
+values under each edge. An evaluation is a few binary searches and never scans transactions.
 """
 
 from typing import Any, NamedTuple
@@ -17,18 +29,25 @@ from fuzzylib.core.scaling import near_one
 from fuzzylib.learning.reach import NO_PARTNERS, Partners, reach
 
 LEFT, PEAK, RIGHT = range(3)
-COUNT, SPREAD = 0, 2
-"""Columns of `ItemSums.sums`. Each is a running weight, followed by its running weight * value."""
+_NUMBER, _OFFSET, _U, _U_OFFSET = range(4)
+"""The columns of `ItemSums.sums`."""
+_CLIPPED_AT = (0.01, 0.99)
+"""Values beyond these quantiles are clipped, so that outliers do not decide the resolution."""
 _CLEAR_LEVELS = 0.8
-SLACK = 1 - 1e-9
-"""Keeps a support that is exactly on the threshold from being lost to rounding."""
+"""A resolution above this shows that the item's values fall into clearly separate levels."""
+_EMPTY = 1e-9
+"""A term whose degrees sum to less than this holds nowhere."""
+LARGE_SLACK = 1 - 1e-9
+"""Keeps a term large if its support is exactly on the threshold, despite rounding in the sums."""
 
 
 class ItemSums(NamedTuple):
     """All that the GA needs to know of an item.
 
-    `sums[i]` adds up the values below `values[i]`, measured from `values[0]` to spare digits.
-    The weight SPREAD is u of the resolution, scaled so that its squares sum to 1.
+    `values` are its distinct values in rising order. `sums[i]` adds up four things over the rows
+    whose value is below `values[i]`: 1, the offset, u, and u * offset. A row's *offset* is its
+    value minus `values[0]`, which loses fewer digits than the value would. `low` and `high` are the
+    ends of the range that the terms should cover.
     """
 
     values: np.ndarray
@@ -38,10 +57,15 @@ class ItemSums(NamedTuple):
 
 
 class Objective(NamedTuple):
-    """With `use_resolution`, the book's fitness is multiplied by a weighted sum of resolution and
-    reach. A term with less than `fair_count` lowers the reach.
+    """The settings of the fitness, for one item.
 
-    `own` is the address of a user's compiled fitness, or 0. It alone reads the values."""
+    Attributes
+    ----------
+    use_resolution : whether the book's fitness is multiplied by resolution and reach.
+    fair_count : a term whose degrees sum to less than this lowers the reach.
+    own_fitness_at : the address of a user's compiled fitness, or 0 if there is none.
+    values_at, value_count : the address and number of the item's values, for a user's fitness.
+    """
 
     transactions: float
     min_support: float
@@ -53,7 +77,7 @@ class Objective(NamedTuple):
     k_reach: float = 0.0
     fair_count: float = 0.0
     partners: Partners = NO_PARTNERS
-    own: int = 0
+    own_fitness_at: int = 0
     values_at: int = 0
     value_count: int = 0
 
@@ -62,30 +86,34 @@ _NUMBERS = types.CPointer(types.float64)
 OWN_SIGNATURE = types.float64(
     _NUMBERS, _NUMBERS, types.int64, _NUMBERS, types.int64, *[types.float64] * 3
 )
-"""Triangles, supports and their number; values and theirs; resolution, suitability, min_support."""
+"""The C signature of a user's fitness. `own_fitness._entry` names its arguments."""
 
 
 def item_sums(values: np.ndarray, quantities: bool, extra: np.ndarray | None = None) -> ItemSums:
-    """From sorted values. `extra` points join the distinct values, with no weight."""
+    """The prefix sums of an item's sorted values.
+
+    The `extra` points are listed among the distinct values, though no row has them.
+    """
     points = values[np.append(True, values[1:] != values[:-1])]
     if extra is not None:
         points = np.union1d(points, extra)
     counts = np.diff(np.append(np.searchsorted(values, points), len(values)))
-    spread = counts * standardised(values, points, counts, quantities)
+    u = counts * standardised(values, points, counts, quantities)
     offsets = points - points[0]
     sums = np.zeros((len(points) + 1, 4))
-    np.cumsum(np.array([counts, counts * offsets, spread, spread * offsets]).T, 0, out=sums[1:])
+    np.cumsum(np.array([counts, counts * offsets, u, u * offsets]).T, 0, out=sums[1:])
     return ItemSums(points, sums, 0.0 if quantities else float(values[0]), float(values[-1]))
 
 
 def standardised(
     values: np.ndarray, points: np.ndarray, counts: np.ndarray, quantities: bool
 ) -> np.ndarray:
-    """u at `points`, which stand for `counts` of the sorted values each.
+    """The standardised value u of each of `points`, which occur `counts` times among `values`.
 
-    It is clipped to the 1st-99th percentile, logged for quantities, centred and scaled.
+    A value is clipped to the 1st and 99th percentiles, and for quantities its logarithm is taken.
+    It is then centred, and scaled so that the squares sum to 1 over all rows.
     """
-    ranks = np.array([0.01, 0.99]) * (len(values) - 1)
+    ranks = np.array(_CLIPPED_AT) * (len(values) - 1)
     below, above = values[ranks.astype(int)], values[np.ceil(ranks).astype(int)]
     low, high = below + (above - below) * (ranks % 1)
     u = np.minimum(np.maximum(points, low), high) if low < high else points
@@ -102,12 +130,12 @@ def _edge(item: ItemSums, first: int, stop: int, foot: float, peak: float) -> tu
     what they can truly be: degrees lie from 0 to 1, and the squares of u sum to 1.
     """
     sums = item.sums
-    number, u = sums[stop, COUNT] - sums[first, COUNT], sums[stop, SPREAD] - sums[first, SPREAD]
+    number, u = sums[stop, _NUMBER] - sums[first, _NUMBER], sums[stop, _U] - sums[first, _U]
     if first == stop or np.isinf(foot):
         return number, u
     offset, width = foot - item.values[0], peak - foot
-    count = (sums[stop, COUNT + 1] - sums[first, COUNT + 1] - offset * number) / width
-    u = (sums[stop, SPREAD + 1] - sums[first, SPREAD + 1] - offset * u) / width
+    count = (sums[stop, _OFFSET] - sums[first, _OFFSET] - offset * number) / width
+    u = (sums[stop, _U_OFFSET] - sums[first, _U_OFFSET] - offset * u) / width
     count = min(max(count, 0.0), number)
     return count, u if u * u <= count else np.sign(u) * np.sqrt(count)
 
@@ -119,14 +147,19 @@ def term_sums(item: ItemSums, left: float, peak: float, right: float) -> tuple[f
     first, top = bisect(item.values, left, 0, size), bisect(item.values, peak, 0, size)
     stop = size if right == np.inf else bisect(item.values, right, 0, size)
     if right == peak:  # A vertical edge: only the peak itself belongs, and fully.
-        stop, right = top + (top < size and item.values[top] == peak), np.inf
+        stop, right = top, np.inf
+        if top < size and item.values[top] == peak:
+            stop += 1
     rising, falling = _edge(item, first, top, left, peak), _edge(item, top, stop, right, peak)
     return rising[0] + falling[0], rising[1] + falling[1]
 
 
 @kernel_step
 def overlap(triangles: np.ndarray, active: int) -> float:
-    """How far pairs of terms share more than the shorter of their facing spans."""
+    """The sum over pairs of terms of max(shared length / span, 1) - 1.
+
+    The span is the lower term's right edge or the upper term's left edge, whichever is shorter.
+    """
     total = 0.0
     for lower in range(active):
         for upper in range(lower + 1, active):
@@ -158,7 +191,7 @@ def coverage(triangles: np.ndarray, active: int, low: float, high: float) -> flo
 
 @kernel_step
 def evaluate(
-    triangles: np.ndarray, active: int, item: ItemSums, goal: Objective
+    triangles: np.ndarray, active: int, item: ItemSums, objective: Objective
 ) -> tuple[float, float, int]:
     """Step 3 of the GA: the fitness, suitability and large terms of the first `active` terms."""
     large, large_count, resolution, smallest = 0, 0.0, 0.0, np.inf
@@ -167,32 +200,36 @@ def evaluate(
             item, triangles[term, LEFT], triangles[term, PEAK], triangles[term, RIGHT]
         )
         smallest = min(smallest, count)
-        if count >= goal.min_support * goal.transactions * SLACK:
+        if count >= objective.min_support * objective.transactions * LARGE_SLACK:
             large += 1
             large_count += count
-        if goal.use_resolution and count > 1e-9:
+        if objective.use_resolution and count > _EMPTY:
             resolution += u * u / count
-    # Coverage and usage are at least 1. Without either, that 1 keeps the divisor above 0.
-    suitability = goal.k_usage * active / max(large, 1) + (goal.k_coverage + goal.k_usage == 0)
-    if goal.k_overlap:
-        suitability += goal.k_overlap * overlap(triangles, active)
-    if goal.k_coverage:
-        suitability += goal.k_coverage * coverage(triangles, active, item.low, item.high)
-    fitness = large_count / goal.transactions / suitability if large else 0.0
-    if goal.use_resolution:
-        worth = goal.k_resolution * resolution
-        if goal.k_reach and fitness:
-            # A small term is no fault where it is a clear level, as a high resolution shows.
-            shortfall = 1 - smallest / goal.fair_count if smallest < goal.fair_count else 0.0
+    suitability = objective.k_usage * active / max(large, 1)
+    if objective.k_coverage + objective.k_usage == 0:
+        # Overlap alone can be 0, and suitability is a divisor.
+        suitability += 1
+    if objective.k_overlap:
+        suitability += objective.k_overlap * overlap(triangles, active)
+    if objective.k_coverage:
+        suitability += objective.k_coverage * coverage(triangles, active, item.low, item.high)
+    fitness = large_count / objective.transactions / suitability if large else 0.0
+    if objective.use_resolution:
+        factor = objective.k_resolution * resolution
+        if objective.k_reach and fitness:
+            # A small term lowers the reach, unless a high resolution shows it to be a real level.
+            fair_count = objective.fair_count
+            shortfall = 1 - smallest / fair_count if smallest < fair_count else 0.0
             fairness = 1 - shortfall * max(_CLEAR_LEVELS - resolution, 0.0)
-            worth += goal.k_reach * fairness * reach(triangles[:active, PEAK], goal.partners)
-        fitness *= worth
+            peaks = triangles[:active, PEAK]
+            factor += objective.k_reach * fairness * reach(peaks, objective.partners)
+        fitness *= factor
     return fitness, suitability, large
 
 
 @kernel_step
 def term_measures(
-    triangles: np.ndarray, active: int, item: ItemSums, goal: Objective, supports: np.ndarray
+    triangles: np.ndarray, active: int, item: ItemSums, objective: Objective, supports: np.ndarray
 ) -> float:
     """Write each term's support into `supports`, and return the terms' resolution."""
     resolution = 0.0
@@ -200,8 +237,8 @@ def term_measures(
         count, u = term_sums(
             item, triangles[term, LEFT], triangles[term, PEAK], triangles[term, RIGHT]
         )
-        supports[term] = count / goal.transactions
-        resolution += u * u / count if count > 1e-9 else 0.0
+        supports[term] = count / objective.transactions
+        resolution += u * u / count if count > _EMPTY else 0.0
     return resolution
 
 
@@ -210,17 +247,18 @@ def evaluate_own(
     triangles: np.ndarray,
     active: int,
     item: ItemSums,
-    goal: Objective,
+    objective: Objective,
     supports: np.ndarray,
     suitability: float,
 ) -> float:
-    """A user's fitness, or NaN if it failed. It is not asked about a chromosome with no terms."""
+    """A user's fitness, or NaN if it failed. It is not called for a chromosome with no terms."""
     if active == 0:
         return -np.inf
-    resolution = term_measures(triangles, active, item, goal, supports)
+    resolution = term_measures(triangles, active, item, objective, supports)
     terms = np.int64(triangles.ctypes.data), np.int64(supports.ctypes.data), active
-    numbers = resolution, suitability, goal.min_support
-    fitness = _call(goal.own, (*terms, goal.values_at, goal.value_count, *numbers))
+    numbers = resolution, suitability, objective.min_support
+    values = objective.values_at, objective.value_count
+    fitness = _call(objective.own_fitness_at, (*terms, *values, *numbers))
     return np.nan if fitness == np.inf else fitness
 
 

@@ -1,6 +1,8 @@
 """Terms learned by a GA, with one independent population for each item.
 
-After the genetic-fuzzy mining chapter of *Data Mining: Foundations and Practice*.
+After the genetic-fuzzy mining chapter of *Data Mining: Foundations and Practice*. Each method here
+chooses an encoding from chromosomes.py and a first population. All of them then run evolution.py,
+which maximises the fitness of fitness.py.
 """
 
 import math
@@ -18,7 +20,7 @@ from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.baselines import quantile_peaks, uniform_peaks
 from fuzzylib.learning.chromosomes import ALGEBRA, LATERAL, PEAKS, TRIPLES, Encoding
 from fuzzylib.learning.evolution import Operators, evolve
-from fuzzylib.learning.fitness import SLACK, ItemSums, item_sums
+from fuzzylib.learning.fitness import LARGE_SLACK, ItemSums, item_sums
 from fuzzylib.learning.hedge import domains
 from fuzzylib.learning.own_fitness import explain_failure
 from fuzzylib.learning.shapes import from_corners, item_seed, lone_terms
@@ -27,27 +29,38 @@ from fuzzylib.settings.registry import AlgebraEvolution, Evolution
 
 Start = tuple[ItemSums, Encoding, np.ndarray]
 """Step 1: an item's sums, its encoding and its first population."""
-Founder = Callable[[int, np.random.Generator], Start]
+StartOf = Callable[[int, np.random.Generator], Start]
 _BRIEF_SEARCH = 100_000
-"""With fewer chromosomes than this, an item is done before anyone would wait for it to stop."""
+"""An item's search ends quickly if it has fewer chromosomes than this, over all generations. So it
+need not watch for Ctrl-C."""
+_RANGE_BITS = 22
+"""The genes of `ga_published` lie on a grid with about 2^22 steps over the item's range."""
+_UNIT_GRAIN = 2.0**-12
+"""The grid of genes whose range is about 1."""
+_ACTIVE_AT_FIRST = 0.8
+"""The probability that a term is active in a random first chromosome of `ga`."""
+_MEASURE_RANGE = (0.01, 0.99)
+"""An algebra's theta and alpha stay off 0 and 1, where its terms would coincide."""
+_MOST_SHIFT = 0.5
+"""`lateral` shifts a term by at most this share of the step between peaks."""
 
 
 def ga_published(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
     """The book's GA, whose terms are free triangles."""
     size, terms = settings.population, settings.n_terms
 
-    def found(index: int, rng: np.random.Generator) -> Start:
+    def start(index: int, rng: np.random.Generator) -> Start:
         item = item_sums(data.values_of(items[index]), data.quantities)
-        grain = max(2.0 ** math.floor(math.log2(item.high - item.low) - 22), math.ulp(0))
+        grain = max(2.0 ** math.floor(math.log2(item.high - item.low) - _RANGE_BITS), math.ulp(0))
         bits = rng.integers(0, 2, (size, terms))
         genes = rng.uniform(item.low, item.high, (size, 3 * terms))
         return item, Encoding(TRIPLES, terms, item.low, item.high, grain), np.hstack([bits, genes])
 
-    return _search(data, items, settings, threads, found)
+    return _evolve_items(data, items, settings, threads, start)
 
 
 def ga(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
-    """The default GA, whose terms are a partition that its peaks decide.
+    """The default GA. Its genes are the peaks, and each term falls to 0 at its neighbours' peaks.
 
     In a table, no peak lies beyond the fifth value from either end. One there would make a term for
     a few outliers, and the range of the term beside it would give their value away.
@@ -57,19 +70,20 @@ def ga(data: Transactions, items: np.ndarray, settings: Evolution, threads: int)
     bounds = np.where(np.isnan(bounds), data.quantiles(items, [0, 1]), bounds)
     uniform, quantile = uniform_peaks(data, items, terms), quantile_peaks(data, items, terms)
 
-    def found(index: int, rng: np.random.Generator) -> Start:
+    def start(index: int, rng: np.random.Generator) -> Start:
         values = data.values_of(items[index])
         item = item_sums(values, data.quantities, extra=uniform[index])
-        chance = rng.random((size, 2 * terms))
-        peaks = values[(chance[:, terms:] * len(values)).astype(int)]
+        draws = rng.random((size, 2 * terms))
+        peaks = values[(draws[:, terms:] * len(values)).astype(int)]
+        # With these two in the first population, the result is never less fit than they are.
         peaks[0], peaks[1] = uniform[index], quantile[index]
-        bits = chance[:, :terms] < 0.8
+        bits = draws[:, :terms] < _ACTIVE_AT_FIRST
         bits[:2] = True
         founders = np.hstack([bits, np.searchsorted(item.values, peaks)], dtype=float)
         least, most = np.searchsorted(item.values, bounds[index]).astype(float).tolist()
         return item, Encoding(PEAKS, terms, least, most, 1.0), founders
 
-    return _search(data, items, settings, threads, found)
+    return _evolve_items(data, items, settings, threads, start)
 
 
 def hedge_tuned(
@@ -79,56 +93,62 @@ def hedge_tuned(
     size, terms, algebra = settings.population, settings.n_terms, settings.algebras.quantities
     bounds = domains(data, items, settings.domain)
 
-    def found(index: int, rng: np.random.Generator) -> Start:
+    def start(index: int, rng: np.random.Generator) -> Start:
         genes = rng.random((size, 2))
         genes[0] = algebra.low, algebra.possibly + algebra.less
-        code = Encoding(ALGEBRA, terms, 0.01, 0.99, 2.0**-12, *bounds[index].tolist())
+        encoding = Encoding(ALGEBRA, terms, *_MEASURE_RANGE, _UNIT_GRAIN, *bounds[index].tolist())
         item = item_sums(data.values_of(items[index]), data.quantities)
-        return item, code, np.hstack([np.ones((size, terms)), genes])
+        return item, encoding, np.hstack([np.ones((size, terms)), genes])
 
-    return _search(data, items, settings, threads, found)
+    return _evolve_items(data, items, settings, threads, start)
 
 
 def lateral(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
     """Uniform terms, each shifted whole by up to half a step (Alcalá-Fdez and others 2009)."""
-    size, terms, grain = settings.population, settings.n_terms, 2.0**-12
+    size, terms = settings.population, settings.n_terms
+    least, most = -_MOST_SHIFT, _MOST_SHIFT - _UNIT_GRAIN
 
-    def found(index: int, rng: np.random.Generator) -> Start:
-        values, shifts = data.values_of(items[index]), rng.uniform(-0.5, 0.5, (size, terms))
+    def start(index: int, rng: np.random.Generator) -> Start:
+        values = data.values_of(items[index])
+        shifts = rng.uniform(-_MOST_SHIFT, _MOST_SHIFT, (size, terms))
         shifts[0] = 0
-        code = Encoding(LATERAL, terms, -0.5, 0.5 - grain, grain, *values[[0, -1]].tolist())
-        return item_sums(values, data.quantities), code, np.hstack([np.ones((size, terms)), shifts])
+        encoding = Encoding(LATERAL, terms, least, most, _UNIT_GRAIN, *values[[0, -1]].tolist())
+        item = item_sums(values, data.quantities)
+        return item, encoding, np.hstack([np.ones((size, terms)), shifts])
 
-    return _search(data, items, settings, threads, found)
+    return _evolve_items(data, items, settings, threads, start)
 
 
-def _search(
-    data: Transactions, items: np.ndarray, settings: Evolution, threads: int, found: Founder
+def _evolve_items(
+    data: Transactions, items: np.ndarray, settings: Evolution, threads: int, start: StartOf
 ) -> Terms:
-    """Step 8: the best terms of each item. One that cannot have a large term gets Any."""
+    """Run the GA for each item, and gather the best terms of each (step 8).
+
+    An item that cannot have a large term gets the lone term Any.
+    """
     objective_of = settings.objective.function(data, settings)
     stall = settings.stall or settings.generations
     operators = Operators(
         settings.generations, settings.crossover, settings.mutation, settings.blend, stall
     )
     least, greatest = data.quantiles(items, [0, 1]).T
-    common = data.frequencies[items] >= settings.large_support * len(data) * SLACK
+    common = data.frequencies[items] >= settings.large_support * len(data) * LARGE_SLACK
     searched = np.flatnonzero(common & (least < greatest)).tolist()
     own_fitness, stop = isinstance(settings.fitness, Plugin), stop_flag()
 
     def run(index: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
         seed = item_seed(settings.seed, data.items[items[index]])
-        item, code, founders = found(index, np.random.default_rng(seed))
-        return evolve(founders, item, code, objective_of(items[index]), operators, seed, stop)
+        item, encoding, founders = start(index, np.random.default_rng(seed))
+        return evolve(founders, item, encoding, objective_of(items[index]), operators, seed, stop)
 
     corners = np.full((len(items), settings.n_terms, 3), np.nan)
     history, first_guess, evaluations = {}, {}, 0
-    long = own_fitness or settings.population * settings.generations > _BRIEF_SEARCH
-    with closing(in_parallel(run, searched, threads, stop=stop if long else None)) as running:
+    is_long = own_fitness or settings.population * settings.generations > _BRIEF_SEARCH
+    with closing(in_parallel(run, searched, threads, stop=stop if is_long else None)) as running:
         results = progress(running, len(searched), "learning terms")
-        for index, (first, last, course, evaluated) in zip(searched, results, strict=True):
+        for index, (first, last, record, evaluated) in zip(searched, results, strict=True):
             item = int(items[index])
-            history[item], first_guess[item] = course.view(HISTORY)[:, 0], first
+            history[item], first_guess[item] = record.view(HISTORY)[:, 0], first
             evaluations += evaluated
             if np.isnan(best := history[item]["fitness"][-1]):
                 raise explain_failure(data, item, settings, last)

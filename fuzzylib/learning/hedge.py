@@ -1,4 +1,8 @@
-"""Step 3 of the hedge paper: an algebra's intervals, laid over each item's domain."""
+"""Step 3 of the hedge paper: an algebra's intervals, laid over each item's domain.
+
+A value is scaled to (value - low) / (high - low). Its term is the word whose interval holds that
+number, and its degree is the number itself (Phuong, Khang and Trung, CEUR-WS 1494).
+"""
 
 import numpy as np
 
@@ -8,9 +12,11 @@ from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.shapes import from_corners, lone_terms
 from fuzzylib.settings.registry import HedgeIntervals
 
+_DOMAIN_QUANTILES = [0.05, 0.95]
 _DIGITS = 13
+"""The ends of intervals are rounded to this many significant digits."""
 _HIGHEST_POWER = 308
-"""Of ten, among floating-point numbers."""
+"""The highest power of ten that a floating-point number can hold."""
 
 
 def domains(
@@ -19,7 +25,7 @@ def domains(
     """The values that scale to 0 and 1. Percentiles keep one outlier from flattening the rest."""
     if domain is not None:
         return np.tile(np.array(domain, float), (len(items), 1))
-    bounds = data.quantiles(items, [0.05, 0.95])
+    bounds = data.quantiles(items, _DOMAIN_QUANTILES)
     if data.quantities:
         bounds[:, 0] = 0
     narrow = bounds[:, 0] == bounds[:, 1]

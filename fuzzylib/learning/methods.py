@@ -26,6 +26,7 @@ def learn_shard(
     """The terms of one of `shards` disjoint sets of items. Its method sees all of the data."""
     items = data.numeric_items()[shard::shards]
     terms = recipe.method.function(data, items, recipe.parameters, threads)
+    # Categories need no learning, so the first shard adds them all. A file has its categories.
     if shard or isinstance(recipe.parameters, SavedTerms):
         return terms
     return Terms.join([terms, category_terms(data)])

@@ -13,34 +13,35 @@ FAIR_SHARE = 0.15
 So in baskets each term should have this share of its item's count."""
 
 
-def book(data: Transactions, search: Evolution) -> ObjectiveOf:
+def book(data: Transactions, settings: Evolution) -> ObjectiveOf:
     """The support of the large terms, over their suitability."""
-    weights = search.k_overlap, search.k_coverage, search.k_usage
-    goal = Objective(float(len(data)), search.large_support, *weights, use_resolution=False)
-    return lambda item: goal
+    weights = settings.k_overlap, settings.k_coverage, settings.k_usage
+    objective = Objective(float(len(data)), settings.large_support, *weights, use_resolution=False)
+    return lambda item: objective
 
 
-def resolution(data: Transactions, search: Evolution) -> ObjectiveOf:
-    """The book's, times the share of the item's variance that its terms explain."""
-    goal = book(data, search)(0)._replace(use_resolution=True)
-    return lambda item: goal
+def resolution(data: Transactions, settings: Evolution) -> ObjectiveOf:
+    """The book's fitness, times the share of the item's variance that its terms explain."""
+    objective = book(data, settings)(0)._replace(use_resolution=True)
+    return lambda item: objective
 
 
-def reach(data: Transactions, search: Evolution) -> ObjectiveOf:
-    """The book's, times a weighted sum of resolution and of what the terms explain of other items.
+def reach(data: Transactions, settings: Evolution) -> ObjectiveOf:
+    """The book's fitness, times a weighted sum of resolution and reach.
 
-    An item that is related to no other has only its resolution.
+    Reach is what the terms explain of other items. An item that is related to no other has only its
+    resolution.
     """
-    if not search.k_reach:
-        return (resolution if search.k_resolution else book)(data, search)
-    alone, relations = resolution(data, search)(0), Relations(data)
-    related = alone._replace(k_resolution=search.k_resolution, k_reach=search.k_reach)
+    if not settings.k_reach:
+        return resolution(data, settings) if settings.k_resolution else book(data, settings)
+    alone, relations = resolution(data, settings)(0), Relations(data)
+    related = alone._replace(k_resolution=settings.k_resolution, k_reach=settings.k_reach)
 
-    def objective(item: int) -> Objective:
+    def objective_of(item: int) -> Objective:
         partners = relations.partners(item)
-        if not len(partners.room):
+        if not len(partners.scratch):
             return alone
         fair_count = FAIR_SHARE * data.frequencies[item] if data.quantities else 0.0
         return related._replace(partners=partners, fair_count=fair_count)
 
-    return objective
+    return objective_of

@@ -44,21 +44,22 @@ class Candidate(NamedTuple):
     min_support: float
 
 
-def own_fitness(data: Transactions, search: Evolution) -> ObjectiveOf:
-    plugin = search.fitness
+def own_fitness(data: Transactions, settings: Evolution) -> ObjectiveOf:
+    """Compile the user's fitness, and return the objective of any item."""
+    plugin = settings.fitness
     assert isinstance(plugin, Plugin)
-    options = plugin.keywords(search.options)
+    options = plugin.keywords(settings.options)
     name = repr((plugin, plugin.folder, options))
     # A notebook may have changed a global since the last call, and compiled code holds its value.
     if plugin.given is not None or name not in _COMPILED:
         _COMPILED[name] = _compile(plugin, options)
-    goal = book(data, search)(0)._replace(own=_COMPILED[name].address)
+    objective = book(data, settings)(0)._replace(own_fitness_at=_COMPILED[name].address)
 
-    def objective(item: int) -> Objective:
+    def objective_of(item: int) -> Objective:
         values = data.values_of(item)
-        return goal._replace(values_at=values.ctypes.data, value_count=len(values))
+        return objective._replace(values_at=values.ctypes.data, value_count=len(values))
 
-    return objective
+    return objective_of
 
 
 def _compile(plugin: Plugin, options: dict[str, Any]) -> Any:
@@ -86,6 +87,8 @@ def _in_order(function: Callable[..., Any], options: dict[str, Any]) -> tuple[An
 
 
 def _entry(fitness: Any, arguments: tuple[Any, ...]) -> Callable[..., float]:
+    """A function of `OWN_SIGNATURE` that calls the user's fitness, and returns NaN if it fails."""
+
     def entry(
         triangles: Any,
         supports: Any,
@@ -109,19 +112,21 @@ def _entry(fitness: Any, arguments: tuple[Any, ...]) -> Callable[..., float]:
 
 
 def explain_failure(
-    data: Transactions, item: int, search: Evolution, triangles: np.ndarray
+    data: Transactions, item: int, settings: Evolution, triangles: np.ndarray
 ) -> FuzzyRulesError:
     """Compiled code cannot say what went wrong, so the function is asked again in Python."""
-    plugin, values, goal = search.fitness, data.values_of(item), book(data, search)(item)
+    plugin, values, objective = settings.fitness, data.values_of(item), book(data, settings)(item)
     assert isinstance(plugin, Plugin)
     triangles, sums = triangles[~np.isnan(triangles[:, 1])], item_sums(values, data.quantities)
     supports, active = np.empty(len(triangles)), len(triangles)
-    resolution = term_measures(triangles, active, sums, goal, supports)
-    suitability = evaluate(triangles, active, sums, goal)[1]
-    candidate = Candidate(triangles, supports, resolution, suitability, values, goal.min_support)
+    resolution = term_measures(triangles, active, sums, objective, supports)
+    suitability = evaluate(triangles, active, sums, objective)[1]
+    candidate = Candidate(
+        triangles, supports, resolution, suitability, values, objective.min_support
+    )
     where = f"for '{data.labels[item]}' with peaks at {triangles[:, 1].round(6).tolist()}"
     with plugin.blamed(f"failed {where}"), np.errstate(all="ignore"):
-        returned = plugin.function(candidate, **plugin.keywords(search.options))
+        returned = plugin.function(candidate, **plugin.keywords(settings.options))
     if returned < np.inf:
         return FuzzyRulesError(f"{plugin} failed {where} when compiled, though not in Python")
     return FuzzyRulesError(f"{plugin} returned {returned} {where}; expected a number below inf")

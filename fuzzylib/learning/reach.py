@@ -1,9 +1,17 @@
-"""*Reach*: what an item's terms explain of the items that it is related to.
+"""*Reach*: what an item's terms explain of the items that it is related to, its *partners*.
 
-Each partner's target is fitted by least squares to all the terms' degrees together. It is also
-fitted to the best single condition, since a short list has room for about one rule to a relation.
-Reach is the mean of the two. The degrees of a partition are linear between its peaks, so both fits
-need only prefix sums over the item's values.
+A partner's *target* y is a centred column that stands for it; see core/targets.py. It is fitted by
+least squares to the degrees D of all the terms together. It is also fitted to the best single
+condition c, since a short list of findings has room for about one rule to a relation. A condition
+is one term, a term and all below it, or all the terms above one. Reach is the mean of the two
+explained sums of squares, summed over the partners:
+
+    jointly = y' D (D' D)^-1 D' y
+    singly  = max over c of (c' y)^2 / (c' c - (sum of c)^2 / rows)
+    reach   = sum over partners of (jointly + singly) / 2
+
+The degrees of a partition are linear between its peaks, so both fits need only prefix sums over the
+item's values.
 """
 
 from typing import NamedTuple
@@ -15,29 +23,36 @@ from fuzzylib.core.membership import bisect
 
 NUMBER, OFFSET, SQUARE, TARGETS = range(4)
 _TERM, _SOLVED, _BEST = range(3)
+"""The columns of `Partners.scratch`: the target's product with the current term's rising side, the
+same after elimination, and the most that one condition has explained so far."""
+_NEGLIGIBLE = 1e-6
+"""A sum of squares below this is rounding noise, and explains nothing."""
+_ROUNDED_TO = 2.0**30
+"""Reach is a whole multiple of one over this."""
 _NARROWEST = 1e-12
 """An edge narrower than this share of its offset is lost in the sums, and counts as upright."""
 
 
 class Partners(NamedTuple):
-    """`sums[i]` adds up the rows whose values are below `values[i]`: their `NUMBER`, their `OFFSET`
-    from `values[0]` and its `SQUARE`, then from `TARGETS` on each partner's target and the target
-    times the offset. Targets are centred over all `rows`, also those that lack the item.
+    """Prefix sums of the partners' targets, in the order of one item's distinct `values`.
 
-    `room` has three numbers for each partner, to work in.
+    `sums[i]` adds up the rows whose values are below `values[i]`. Its columns are their `NUMBER`,
+    their `OFFSET` from `values[0]`, and its `SQUARE`. From `TARGETS` on, each partner has two more:
+    its target, and the target times the offset. Targets are centred over all `rows`, including
+    those that lack the item. `scratch` is work space, with a row for each partner.
     """
 
     values: np.ndarray
     sums: np.ndarray
     rows: int
-    room: np.ndarray
+    scratch: np.ndarray
 
 
 NO_PARTNERS = Partners(np.empty(0), np.empty((0, TARGETS)), 0, np.empty((0, 3)))
 
 
 def partner_sums(values: np.ndarray, targets: np.ndarray, rows: int) -> Partners:
-    """From an item's sorted values, and the partners' targets in the same rows."""
+    """The prefix sums, from an item's sorted values and the partners' targets in the same rows."""
     distinct, sums = _running_sums(values, targets)
     return Partners(distinct, sums, rows, np.empty((targets.shape[1], 3)))
 
@@ -64,12 +79,12 @@ def _running_sums(values: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, 
 
 @kernel_step
 def _inverse(size: float) -> float:
-    return 1 / size if size > 1e-6 else 0.0
+    return 1 / size if size > _NEGLIGIBLE else 0.0
 
 
 @kernel_step
-def _alone(total: float, squares: float, rows: int) -> float:
-    """What a condition with these sums of degrees explains, for each squared product."""
+def _inverse_variation(total: float, squares: float, rows: int) -> float:
+    """1 / (c' c - (sum of c)^2 / rows), from a condition's sum and its sum of squares."""
     return _inverse(squares - total * total / rows)
 
 
@@ -77,9 +92,11 @@ def _alone(total: float, squares: float, rows: int) -> float:
 def _slope_sums(
     sums: np.ndarray, first: int, stop: int, foot: float, width: float
 ) -> tuple[float, float, float]:
-    """The number of the values `first:stop`, and their sums of t and t squared, where t rises from
-    0 at the offset `foot` to 1 over `width`. The limits mend the digits that a narrow edge far
-    from 0 loses."""
+    """The number of the values `first:stop`, and their sums of t and of t squared.
+
+    t rises from 0 at the offset `foot` to 1 at `foot + width`. A narrow edge far from 0 loses
+    digits, so both sums are clipped to what they can truly be.
+    """
     number = sums[stop, NUMBER] - sums[first, NUMBER]
     offset = sums[stop, OFFSET] - sums[first, OFFSET]
     square = sums[stop, SQUARE] - sums[first, SQUARE]
@@ -90,18 +107,19 @@ def _slope_sums(
 
 @kernel_step
 def reach(peaks: np.ndarray, partners: Partners) -> float:
-    """Of the partition with these rising peaks.
+    """The reach of the partition that has these peaks, in rising order.
 
     From one peak to the next, the upper term has the degree t and the lower 1 - t. Each step
     finishes a term: it adds that falling side to the rising side from the step before. Only
-    neighbouring terms overlap, so the joint fit is tridiagonal, and is solved along the way.
+    neighbouring terms overlap, so D' D is tridiagonal, and Gaussian elimination solves it in the
+    same pass.
     """
-    values, sums, rows, room = partners
+    values, sums, rows, scratch = partners
     first, present = bisect(values, peaks[0], 0, len(values)), sums[-1, NUMBER]
-    total = squares = diagonal = sums[first, NUMBER]
-    for partner in range(len(room)):
-        room[partner, _TERM] = room[partner, _SOLVED] = sums[first, TARGETS + 2 * partner]
-        room[partner, _BEST] = 0.0
+    total = squares = pivot = sums[first, NUMBER]
+    for partner in range(len(scratch)):
+        scratch[partner, _TERM] = scratch[partner, _SOLVED] = sums[first, TARGETS + 2 * partner]
+        scratch[partner, _BEST] = 0.0
     explained = 0.0
     for term in range(len(peaks)):
         stop, foot, width = len(values), peaks[term] - values[0], np.inf
@@ -112,29 +130,26 @@ def reach(peaks: np.ndarray, partners: Partners) -> float:
             if peaks[term + 1] - peaks[term] > _NARROWEST * foot:
                 width = peaks[term + 1] - peaks[term]
         number, t, tt = _slope_sums(sums, first, stop, foot, width)
-        below, above, falling = (
-            sums[first, NUMBER],
-            present - sums[stop, NUMBER],
-            number - 2 * t + tt,
-        )
-        jointly = _inverse(diagonal + falling)
-        as_it_is = _alone(total + number - t, squares + falling, rows)
-        at_most = _alone(below + number - t, below + falling, rows)
-        beyond = _alone(t + above, tt + above, rows)
-        for partner in range(len(room)):
+        below, above = sums[first, NUMBER], present - sums[stop, NUMBER]
+        falling = number - 2 * t + tt  # This is the sum of (1 - t) squared.
+        # Each of these four turns a squared product with a target into what it explains.
+        per_pivot = _inverse(pivot + falling)
+        per_term = _inverse_variation(total + number - t, squares + falling, rows)
+        per_at_most = _inverse_variation(below + number - t, below + falling, rows)
+        per_above = _inverse_variation(t + above, tt + above, rows)
+        for partner in range(len(scratch)):
             at = TARGETS + 2 * partner
             target = sums[stop, at] - sums[first, at]
             rising = (sums[stop, at + 1] - sums[first, at + 1] - foot * target) / width
-            solved, up_to = room[partner, _SOLVED] + target - rising, sums[stop, at] - rising
-            explained += solved * solved * jointly
-            room[partner, _BEST] = max(
-                max(room[partner, _BEST], (room[partner, _TERM] + target - rising) ** 2 * as_it_is),
-                max(up_to**2 * at_most, (sums[-1, at] - up_to) ** 2 * beyond),
-            )
-            room[partner, _TERM] = rising
-            room[partner, _SOLVED] = rising - (t - tt) * jointly * solved
-        first, total, squares, diagonal = stop, t, tt, tt - (t - tt) ** 2 * jointly
-    for partner in range(len(room)):
-        explained += room[partner, _BEST]
+            solved, up_to = scratch[partner, _SOLVED] + target - rising, sums[stop, at] - rising
+            explained += solved * solved * per_pivot
+            by_term = (scratch[partner, _TERM] + target - rising) ** 2 * per_term
+            by_range = max(up_to**2 * per_at_most, (sums[-1, at] - up_to) ** 2 * per_above)
+            scratch[partner, _BEST] = max(max(scratch[partner, _BEST], by_term), by_range)
+            scratch[partner, _TERM] = rising
+            scratch[partner, _SOLVED] = rising - (t - tt) * per_pivot * solved
+        first, total, squares, pivot = stop, t, tt, tt - (t - tt) ** 2 * per_pivot
+    for partner in range(len(scratch)):
+        explained += scratch[partner, _BEST]
     # Rounding keeps two partitions that are equally good equal in any order of the rows.
-    return np.rint(explained / 2 * 2.0**30) / 2.0**30
+    return np.rint(explained / 2 * _ROUNDED_TO) / _ROUNDED_TO

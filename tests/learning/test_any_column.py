@@ -32,8 +32,8 @@ def settings_for(method, n_terms, seed):
         return {"peaks": list(range(n_terms))}
     if method == "hedge":
         return {"hedges": n_terms % 4}
-    own = {"n_terms": n_terms | 1 if method == "hedge_tuned" else n_terms, "seed": seed}
-    return own | SHORT_SEARCH if method in GAS else own
+    common = {"n_terms": n_terms | 1 if method == "hedge_tuned" else n_terms, "seed": seed}
+    return common | SHORT_SEARCH if method in GAS else common
 
 
 def assert_valid(data, terms):
@@ -42,8 +42,8 @@ def assert_valid(data, terms):
     assert np.isfinite(table.peak).all()
     assert ((table.left <= table.peak) & (table.peak <= table.right)).all()
     assert not table.duplicated(["item", "term"]).any()
-    for _, own in table.groupby("item"):
-        assert own.peak.is_monotonic_increasing
+    for _, of_item in table.groupby("item"):
+        assert of_item.peak.is_monotonic_increasing
     assert table.support.between(0, 1).all()
     assert all(np.isfinite(course["fitness"]).all() for course in terms.history.values())
     fz.learn(data, table)  # They pass the checks of a file of terms too.

@@ -25,8 +25,8 @@ def planted():
 
 
 def triangles_of(terms, item):
-    own = terms.table[terms.table["item"] == item]
-    return np.column_stack([own["left"], own["peak"], own["right"]])
+    rows = terms.table[terms.table["item"] == item]
+    return np.column_stack([rows["left"], rows["peak"], rows["right"]])
 
 
 def test_the_books_chromosome():

@@ -36,7 +36,7 @@ def test_reach_equals_a_least_squares_fit(seed, count, tied):
     targets -= targets.mean(axis=0)
     corners = partition(np.unique(peaks)[None])[0]
     degrees = np.zeros((50, len(corners)))
-    degrees[:40] = [[oracles.triangle(x, *own) for own in corners] for x in values]
+    degrees[:40] = [[oracles.triangle(x, *term) for term in corners] for x in values]
 
     def explained(*columns):
         design = np.column_stack(columns)
@@ -56,8 +56,8 @@ def test_peaks_go_where_another_item_changes(stepped):
 
 
 def test_an_item_that_is_related_to_no_other_is_learned_from_its_own_values(stepped):
-    own, alone = terms_of(stepped), terms_of(stepped[["z"]], fitness="resolution")
-    assert own.query("item == 'z'").reset_index(drop=True).equals(alone)
+    together, alone = terms_of(stepped), terms_of(stepped[["z"]], fitness="resolution")
+    assert together.query("item == 'z'").reset_index(drop=True).equals(alone)
 
 
 def test_on_noise_no_item_sees_another_so_p_values_stay_valid():
