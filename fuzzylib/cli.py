@@ -54,7 +54,7 @@ def run(context: typer.Context, config: ConfigFile = Path("config.yaml")) -> Non
     from fuzzylib.workflow import launcher
 
     options = list(context.args)
-    if str(config).startswith("-"):  # An option, with the config left to its default.
+    if str(config).startswith("-"):  # No config was named, so this is the first option.
         config, options = Path("config.yaml"), [str(config), *options]
     with _plain_errors():
         status = launcher.run(config, options)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from fuzzylib.settings.recipe import Recipe, Rows
 from fuzzylib.settings.trials import origin_of_terms
-from fuzzylib.workflow.keys import KEY, user_files
+from fuzzylib.workflow.digests import KEY, user_files
 from fuzzylib.workflow.launcher import PIPELINE
 from fuzzylib.workflow.ledger import CACHE
 from fuzzylib.workflow.pipeline import Pipeline

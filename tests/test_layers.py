@@ -14,7 +14,7 @@ from fuzzylib.common.sources import sources
 from fuzzylib.settings.method import Settings
 from fuzzylib.settings.recipe import Recipe
 from fuzzylib.settings.registry import TERM_METHODS
-from fuzzylib.workflow.keys import key
+from fuzzylib.workflow.digests import key
 
 LAYERS = [
     "errors common",

@@ -1,4 +1,7 @@
-"""How kernels are compiled, cached and spread over threads."""
+"""How kernels are compiled, cached and spread over threads.
+
+A *kernel* is a function that numba compiles to machine code.
+"""
 
 import hashlib
 import os
@@ -24,6 +27,8 @@ Made = TypeVar("Made")
 
 _jit = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
 _KERNELS: list[Any] = []
+_NAME_DIGITS = 16
+"""A cache folder is named by this many digits of a digest."""
 
 
 @cache
@@ -35,7 +40,7 @@ def kernel_cache(module: Path) -> Path | None:
     """
     texts = [numba.__version__.encode(), *(file.read_bytes() for file in sources(module))]
     root = Path(given) if (given := os.environ.get("NUMBA_CACHE_DIR")) else user_cache()
-    folder = root and root / hashlib.sha256(b"".join(texts)).hexdigest()[:16]
+    folder = root and root / hashlib.sha256(b"".join(texts)).hexdigest()[:_NAME_DIGITS]
     return folder if folder and writable(folder) else None
 
 
@@ -74,10 +79,13 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 
 def loading_compiled() -> Iterator[None]:
-    """Load the machine code that is on disk for the kernels imported so far, one step for each."""
+    """Load the machine code that is on disk for the kernels imported so far.
+
+    It yields after each kernel, so that the caller can do other work in between.
+    """
     for dispatcher in _KERNELS:
         stored, processor = dispatcher._cache, dispatcher.targetctx.codegen()
-        with suppress(Exception):  # Whoever calls a kernel will hear of any damage to its files.
+        with suppress(Exception):  # A damaged file is reported when its kernel is called.
             for key in stored._cache_file._load_index():
                 if key == stored._index_key(key[0], processor):
                     dispatcher.compile(key[0])
@@ -85,7 +93,10 @@ def loading_compiled() -> Iterator[None]:
 
 
 def kernel_step(function: Callable[..., Any]) -> Any:
-    """Part of a `@kernel`'s inner loop. It allocates nothing, so it counts no references."""
+    """Compile a function that is inlined into a `@kernel`'s inner loop.
+
+    It must not allocate arrays, because numba's reference counting is switched off in it for speed.
+    """
     return _jit(function, _nrt=False, forceinline=True)
 
 
@@ -105,7 +116,10 @@ def usable_cores() -> int:
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """numba turns a Ctrl-C that is waiting when a kernel returns into a `SystemError`."""
+    """Raise a Ctrl-C as the `KeyboardInterrupt` that it is.
+
+    If one arrives while a kernel runs, numba wraps it in a `SystemError` when the kernel returns.
+    """
     try:
         yield
     except SystemError as error:
@@ -131,8 +145,9 @@ def in_parallel(
 ) -> Generator[Made, None, None]:
     """The results in the order of the tasks. Leaving the loop early cancels the rest.
 
-    Python sees Ctrl-C only between kernels. So tasks must be short, or else watch the flag `stop`,
-    and then they run beside this thread even if there is only one at a time.
+    Python sees Ctrl-C only between kernels, so a task must either be short or watch the flag
+    `stop`. Tasks that watch it always run in another thread, which leaves this one free to set the
+    flag.
     """
     tasks = list(tasks)
     if (threads == 1 or len(tasks) == 1) and stop is None:

@@ -6,14 +6,17 @@ from collections.abc import Sequence
 
 AND = " & "
 FORMULA = r"'*[-=+@\t\r]"
-"""Text that starts so gets an apostrophe before it in CSV, or a spreadsheet would run it."""
+"""A spreadsheet would run text that starts like this, so in CSV it gets an apostrophe first."""
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\ufffe\uffff]")
 _PLAIN = {0xA0: " ", 0x202F: " ", 0x3000: " ", 0x200B: "", 0xFEFF: ""}
 _PLAIN |= {0xFF01 + at: chr(ord("!") + at) for at in range(94)}  # Full-width letters and signs.
 
 
 def fold(name: str) -> str:
-    """The form in which names are compared: no case, no outer spaces, one of what looks alike."""
+    """The form in which names are compared.
+
+    It ignores case and outer spaces, and makes characters that look alike the same.
+    """
     if name.isascii():
         return name.strip().lower()
     return unicodedata.normalize("NFC", name.translate(_PLAIN).strip()).casefold()
@@ -25,12 +28,18 @@ def bare(name: str) -> str:
 
 
 def positions(*spellings: Sequence[str]) -> dict[str, int]:
-    """Folded name to position, from parallel lists of names. Earlier lists win a clash."""
+    """The position of each folded name, from parallel lists of names.
+
+    If a name is in several lists, the earliest list decides.
+    """
     return {fold(name): at for names in reversed(spellings) for at, name in enumerate(names)}
 
 
 def printable(text: str) -> str:
-    """A control character would break a line, steer a terminal or make an SVG file invalid."""
+    """The text with spaces in place of its control characters.
+
+    Those would break a line, steer a terminal or make an SVG file invalid.
+    """
     return _CONTROLS.sub(" ", text)
 
 

@@ -9,15 +9,15 @@ SHOWN = 30
 
 
 def html_table(result: object, columns: Mapping[str, Any], *, total: int) -> str:
-    """A result's `repr` over some of its `total` rows."""
+    """A result's `repr` as a heading, above a table of some of its `total` rows."""
     import pandas as pd
 
     frame = pd.DataFrame(columns)
     table = frame.to_html(index=False, na_rep="", float_format="{:.5g}".format, border=0)
-    more = f"<p>and {total - len(frame):,} more</p>" * (total > len(frame))
+    more = f"<p>and {total - len(frame):,} more</p>" if total > len(frame) else ""
     return as_text_only(f"<p>{escape(repr(result).strip('<>'))}</p>{table}{more}")
 
 
 def as_text_only(html: str) -> str:
-    """A notebook would otherwise take what lies between two dollar signs for a formula."""
+    """Keep a notebook from taking what lies between two dollar signs for a formula."""
     return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'

@@ -5,13 +5,13 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-Step = TypeVar("Step")
+Element = TypeVar("Element")
 
 log = logging.getLogger("fuzzylib")
 _QUIET_SECONDS = 3.0
 
 
-def progress(steps: Iterable[Step], total: int, doing: str) -> Iterator[Step]:
+def progress(steps: Iterable[Element], total: int, doing: str) -> Iterator[Element]:
     """Yield the steps, and log how far they have come every few seconds."""
     spoke = time.monotonic()
     for done, step in enumerate(steps):

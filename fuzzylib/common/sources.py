@@ -13,7 +13,7 @@ _IMPORT = re.compile(r"(?:\bfrom +([\w.]+) +)?\bimport\b *(\([^)]*\)|[^\n;#]*)")
 
 @cache
 def sources(file: Path) -> list[Path]:
-    """A file, the library's modules that it imports at any remove, and their templates."""
+    """A file, the library's modules that it imports directly or not, and their templates."""
     found, pending = set(), [file]
     while pending:
         if (source := pending.pop()) not in found:
@@ -26,7 +26,7 @@ def sources(file: Path) -> list[Path]:
 def _module_files(name: str) -> list[Path]:
     """The files that Python runs to import a dotted name of the library, outermost first."""
     package, place = name.rpartition(".")[0], name.replace(".", "/")
-    # The library's face imports every module, so it counts only where it is itself asked for.
+    # fuzzylib/__init__.py imports every module, so it counts only where it is imported by name.
     outer = _module_files(package) if package not in ("", "fuzzylib") else []
     candidates = LIBRARY.parent / f"{place}/__init__.py", LIBRARY.parent / f"{place}.py"
     return [*outer, *(file for file in candidates if file.is_file())]

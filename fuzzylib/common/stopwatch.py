@@ -11,6 +11,8 @@ from typing import NamedTuple, TypeVar
 from numba.core.event import install_timer
 
 Made = TypeVar("Made")
+_RESET_PEAK = "5"
+"""Writing this to clear_refs resets the peak of resident memory; see proc(5)."""
 
 
 class Cost(NamedTuple):
@@ -22,7 +24,7 @@ class Cost(NamedTuple):
 
 def timed(work: Callable[[], Made]) -> tuple[Made, Cost]:
     with suppress(OSError):  # Linux can forget the peak so far. Elsewhere it is the job's peak.
-        Path("/proc/self/clear_refs").write_text("5")
+        Path("/proc/self/clear_refs").write_text(_RESET_PEAK)
     compiling: list[float] = []
     started = time.perf_counter()
     with install_timer("numba:compiler_lock", compiling.append):
@@ -38,5 +40,5 @@ def _peak_mb() -> float:
 
 
 def total(*costs: Cost) -> Cost:
-    """Of steps taken one after another."""
+    """The cost of steps that were taken one after another."""
     return Cost(sum(cost.seconds for cost in costs), max(cost.peak_mb for cost in costs))

@@ -15,7 +15,10 @@ _BACKUP, _RESTORE = PersistenceBase.backup_output, PersistenceBase.restore_outpu
 
 
 def exempt(results: Iterable[Path]) -> None:
-    """The outputs of other rules, such as those of an importing workflow, are treated as ever."""
+    """Stop Snakemake from backing these files up.
+
+    It still backs up the outputs of other rules, such as those of an importing workflow.
+    """
     _EXEMPT.update(results)
     PersistenceBase.backup_output = _backup
     PersistenceBase.restore_output = _restore
@@ -27,5 +30,5 @@ def _backup(self: PersistenceBase, path: Path) -> None:
 
 
 def _restore(self: PersistenceBase, path: Path) -> bool:
-    """Snakemake deletes an output unless it hears that it has been restored."""
+    """Report a result as restored, because Snakemake would otherwise delete it."""
     return path.exists() if path in _EXEMPT else _RESTORE(self, path)

@@ -13,7 +13,11 @@ _SCALARS = (type(None), bool, int, float, str)
 
 
 def encode(value: Any, special: Callable[[Any, str], Any] | None = None, name: str = "") -> Any:
-    """`special` sees each value first, with its dotted name, and returns None to pass it by."""
+    """The value in a form that JSON can hold.
+
+    `special` is called first on each value that is not a plain scalar, with its dotted name. It
+    returns an encoding of its own, or None to leave the value to the usual one.
+    """
     if type(value) in _SCALARS:
         return value
     if special and (encoded := special(value, name)) is not None:
@@ -31,17 +35,20 @@ def encode(value: Any, special: Callable[[Any, str], Any] | None = None, name: s
         kind = f"{type(value).__module__}:{type(value).__name__}"
         return {TAG: kind, **dict(zip(fields, values, strict=True))}
     if isinstance(value, dict):
+        # Dotted names become file names, so any key that is not a plain word is numbered instead.
         worded = all(str(key).isidentifier() and str(key).islower() for key in value)
         values = each(value if worded else dict(enumerate(value.values())))
         if all(type(key) is str and key != TAG for key in value):
             return dict(zip(value, values, strict=True))
         return {TAG: "dict", "keys": encode(list(value), special), "values": values}
-    if type(value) is list and set(map(type, value)) <= {str}:  # Names can be many.
+    # A list of names can be long, and needs no encoding.
+    if type(value) is list and set(map(type, value)) <= {str}:
         return value
     if isinstance(value, list | tuple):
         values = each(dict(enumerate(value)))
         return values if isinstance(value, list) else {TAG: "tuple", "values": values}
-    return value if isinstance(value, str) else value.item()  # A kind of text, or a NumPy scalar.
+    # What is left is a subclass of str or a NumPy scalar.
+    return value if isinstance(value, str) else value.item()
 
 
 def decode(encoded: dict[str, Any]) -> Any:

@@ -18,7 +18,9 @@ from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.settings.plugins import Plugin
 from fuzzylib.workflow.codec import encode
 
-KEY = "[0-9a-f]{20}"
+_KEY_DIGITS = 20
+KEY = f"[0-9a-f]{{{_KEY_DIGITS}}}"
+"""The regular expression that a key matches."""
 PACKAGES = ("numpy", "numba", "pandas", "pyarrow", "scipy", "matplotlib", "python-calamine")
 
 DIGESTED: dict[str, tuple[list[int], str]] = {}
@@ -26,7 +28,10 @@ DIGESTED: dict[str, tuple[list[int], str]] = {}
 
 
 def key(*parts: Any) -> str:
-    """A file or folder stands for its name and content, and a plug-in for its name and source."""
+    """The key of some values and the versions of the `PACKAGES`.
+
+    A path counts as its name and content, and a plug-in as its name and source.
+    """
 
     def by_content(value: Any, _: str) -> Any:
         if isinstance(value, Path | Plugin):
@@ -35,11 +40,11 @@ def key(*parts: Any) -> str:
         return None
 
     text = json.dumps([versions(), encode(parts, by_content)])
-    return hashlib.sha256(text.encode()).hexdigest()[:20]
+    return hashlib.sha256(text.encode()).hexdigest()[:_KEY_DIGITS]
 
 
 @cache
-def code(script: Path) -> str:
+def script_key(script: Path) -> str:
     """The key of a script and of every module that it imports."""
     return key(sources(script))
 
@@ -59,7 +64,9 @@ def user_plugins(settings: Any) -> list[Plugin]:
 
 
 def _files_of(value: Any) -> list[Path]:
-    return [value] if isinstance(value, Path) else value.files if isinstance(value, Plugin) else []
+    if isinstance(value, Path):
+        return [value]
+    return value.files if isinstance(value, Plugin) else []
 
 
 @cache
@@ -69,7 +76,7 @@ def versions() -> dict[str, str]:
 
 @cache
 def digest(path: Path) -> str:
-    """Of a file's content, or of the names and contents of all that a folder holds."""
+    """The SHA-256 of a file's content, or of the names and contents of all in a folder."""
     if (name := os.path.realpath(path)) not in DIGESTED:
         try:
             DIGESTED[name] = stamp(path), _read_digest(path)
@@ -92,7 +99,10 @@ def stamp(path: Path) -> list[int]:
 
 
 def check_unchanged() -> None:
-    """A result must not be filed under the key of what a file used to hold."""
+    """Refuse to go on if a file has changed since it was digested.
+
+    The result would otherwise be stored under the key of what the file used to hold.
+    """
     for name, (before, _) in DIGESTED.items():
         if not (path := Path(name)).exists() or stamp(path) != before:
             raise FuzzyRulesError(f"{path.name} changed during the run; run again")

@@ -1,4 +1,4 @@
-"""Refusals that come before any job, so that a run replaces nothing that is not its own."""
+"""Checks that come before any job, so that a run replaces no file that it did not write."""
 
 import os
 import re
@@ -13,11 +13,15 @@ from fuzzylib.workflow.loading import Project
 def check_output(
     project: Project, ledger: Ledger, results: Iterable[Path], occasional: str
 ) -> None:
-    """`occasional` matches those files in a data set's folder that only some runs write."""
+    """Refuse an output folder in which a run would replace an input or someone else's file.
+
+    The pattern `occasional` matches the files in a data set's folder that only some runs write.
+    """
     output = project.output
     ledger.check_config(project.file, list(project.setups))
     cached = {path.name for path in (output / CACHE).glob("*")}
-    if cached and not cached & {".lock", "lock", "logs"}:  # As in a home folder.
+    # A home folder, for one, has a .cache that holds none of the files which a run leaves.
+    if cached and not cached & {".lock", "lock", "logs"}:
         raise FuzzyRulesError(f"output: {output / CACHE} is another program's; choose another")
     names = [path.relative_to(output).as_posix() for path in results]
     for dataset in project.setups:
@@ -37,10 +41,15 @@ def check_output(
 
 
 def check_writable(outputs: Iterable[Path]) -> None:
-    """Each output is replaced in its folder, or made along with the folders that it lacks."""
+    """Refuse outputs that cannot be written.
+
+    To replace an output, both it and its folder must be writable. To make a new one, the nearest
+    folder that exists must be.
+    """
     for output in outputs:
         there = [place for place in (output, *output.parents) if os.path.exists(place)]  # noqa: PTH110
-        for place in reversed(there[: 2 if there[0] == output else 1]):
+        needed = there[:2] if there[0] == output else there[:1]
+        for place in reversed(needed):
             if not os.access(place, os.W_OK):
                 raise FuzzyRulesError(
                     f"{place} is read-only; allow writing to it, or set a different `output`"

@@ -13,7 +13,7 @@ import threading
 from pathlib import Path
 
 from fuzzylib.workflow.launcher import OUTDATED
-from fuzzylib.workflow.processes import ForkServer
+from fuzzylib.workflow.processes import RARE_COLLECTIONS, ForkServer
 
 
 def _is_new(config: Path) -> bool:
@@ -32,8 +32,8 @@ if __name__ == "__main__":
     config = Path(sys.argv.pop(1))
     if _is_new(config):
         ForkServer.started_in(config.parent)
-    gc.set_threshold(100_000)  # Imports make many objects and no garbage.
+    gc.set_threshold(RARE_COLLECTIONS)  # Imports make many objects and no garbage.
     try:
         runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
     finally:
-        gc.freeze()  # Or else they would all be visited once more on the way out.
+        gc.freeze()  # This spares the collector a last visit to every object at exit.

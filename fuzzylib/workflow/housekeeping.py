@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from fuzzylib.errors import FuzzyRulesError
-from fuzzylib.workflow.keys import KEY
+from fuzzylib.workflow.digests import KEY
 from fuzzylib.workflow.ledger import CACHE, LEDGER, MEMOS, SCRATCH, Ledger
 
 _KEYED = re.compile(rf"{KEY}(-\d+of\d+)?(\.log)?|\.\w+\.unfinished")
@@ -53,7 +53,10 @@ def prune(output: Path, needed: Collection[str]) -> str:
 
 
 def everything_written(ledger: Ledger) -> list[Path]:
-    """For `--delete-all-output`, which must not take an edit with it."""
+    """Every result and cache entry, for `--delete-all-output`.
+
+    It refuses if a result has been edited, so that the edit is not lost.
+    """
     for name in filter(ledger.is_edited, ledger.files):
         raise FuzzyRulesError(f"{ledger.output / name} has been edited; move or delete it first")
     results = [ledger.output / name for name in [*ledger.files, LEDGER]]

@@ -16,9 +16,9 @@ from fuzzylib.errors import FuzzyRulesError
 PIPELINE = LIBRARY / "pipeline" if (LIBRARY / "pipeline").is_dir() else LIBRARY.parent
 """Where the Snakefile, scripts and profiles are: inside an installed wheel, or in a checkout."""
 NOTE, FAULT = "fuzzyrules: ", "fuzzyrules: error: "
-"""How the lines begin that are meant for the user, among Snakemake's."""
+"""These prefixes mark the lines that are meant for the user, among Snakemake's output."""
 BRIEF = "FUZZYRULES_BRIEF"
-"""Set while only those lines are shown."""
+"""This environment variable is set when only those lines are shown."""
 
 OUTDATED = Path(".snakemake", "outdated")
 """Every run touches this file, which is an input of the results that it must write."""
@@ -27,10 +27,14 @@ STOPS = (signal.SIGINT, signal.SIGTERM)
 
 _CORES = r"(--cores|--jobs|-c|-j)[ =]?(\d+|all|unlimited)"
 _STEPS = re.compile(r"(\d+) of (\d+) steps")
+_SIGNAL_STATUS = 128
+"""A shell reports a program that a signal stopped as this plus the signal's number."""
+_LAST_LINES, _MOST_LINES = 25, 60
+"""Of Snakemake's output, a failure shows the traceback or else the last lines, up to a limit."""
 
 
 def say(prefix: str, *lines: str) -> None:
-    """In one write, so that the lines of jobs that end together stay apart."""
+    """Print the lines in one write, so that they do not mix with another job's."""
     sys.stderr.write("".join(f"{prefix}{line}\n" for line in lines))
 
 
@@ -39,8 +43,8 @@ def on_stop(handler: Any) -> None:
         signal.signal(stop, handler)
 
 
-def own_environment() -> dict[str, str]:
-    """For a process that must import this library, even from a checkout that is not installed."""
+def library_environment() -> dict[str, str]:
+    """The environment in which a new process can import this library, even if not installed."""
     if LIBRARY.parent != PIPELINE:
         return dict(os.environ)
     places = [str(PIPELINE), *filter(None, [os.environ.get("PYTHONPATH")])]
@@ -48,14 +52,21 @@ def own_environment() -> dict[str, str]:
 
 
 def run(config: Path, options: list[str]) -> int:
-    """With options beyond the number of cores, Snakemake speaks for itself."""
+    """Run the workflow, and return its exit status.
+
+    If any option other than the number of cores is given, Snakemake takes this process over and
+    prints its full log.
+    """
     if not re.fullmatch(f"({_CORES} ?)*", " ".join(options)):
         os.execve(sys.executable, *_command(config, options, "snakemake"))
     return run_briefly(config, options)
 
 
 def run_briefly(config: Path, options: list[str]) -> int:
-    """Returns the exit status, unless a fault is raised."""
+    """Run the workflow, showing only the jobs' notes and a progress bar.
+
+    A failure is raised as an error. Otherwise the exit status is returned.
+    """
     starter = "fuzzylib.workflow.headstart", str(config.absolute())
     command, environment = _command(config, options, *starter)
     stopped_by: list[int] = []
@@ -69,12 +80,12 @@ def run_briefly(config: Path, options: list[str]) -> int:
 
         on_stop(stop)
         faults, others = _follow(snakemake.stdout or ())
-        snakemake.wait()  # Before its input is closed, which would stop it.
+        snakemake.wait()  # Leaving this block closes its input, which would stop it.
     if stopped_by:
         print("Stopped. Run again to resume.", file=sys.stderr)
-        return 128 + stopped_by[0]
+        return _SIGNAL_STATUS + stopped_by[0]
     if snakemake.returncode:
-        raise FuzzyRulesError(faults[0] if faults else _last_words(others))
+        raise FuzzyRulesError(faults[0] if faults else _unexplained_failure(others))
     return 0
 
 
@@ -86,9 +97,9 @@ def _command(config: Path, options: list[str], *starter: str) -> tuple[list[str]
     command += ["--configfile", str(config), "--directory", str(config.parent)]
     if not any(re.match(r"--cores|--jobs|--(workflow-)?profile|-[a-z]*[cj]", o) for o in options):
         command += ["--cores=all"]
-    # Executors start jobs by the names of programs, which an inactive environment would hide.
+    # Executors look programs up on the PATH, which lacks them if the environment is not activated.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    environment = own_environment() | {"PATH": path}
+    environment = library_environment() | {"PATH": path}
     if user_cache() is None:  # Snakemake, matplotlib and the kernels all need one.
         spare = str(config.parent / ".snakemake" / "cache")
         environment |= {"XDG_CACHE_HOME": spare, "MPLCONFIGDIR": spare}
@@ -118,12 +129,13 @@ def _follow(lines: Iterable[str]) -> tuple[list[str], list[str]]:
     return faults, others
 
 
-def _last_words(lines: list[str]) -> str:
-    """For a failure that no job explained."""
+def _unexplained_failure(lines: list[str]) -> str:
+    """The message for a failure that no job explained, from Snakemake's output."""
     text = "\n".join(lines)
     if "No space left on device" in text or "disk is full" in text:
         return "No space left on device; free some, or use `fuzzyrules prune`, and run again"
     if refusal := re.search(r"^\w+Error: \[Errno \d+\] (.*)", text, re.MULTILINE):
         return f"{refusal[1]}; mend that and run again"
-    first = next((at for at, line in enumerate(lines) if "Traceback" in line), len(lines) - 25)
-    return "the workflow failed:\n" + "\n".join(lines[max(first, 0) :][:60])
+    tracebacks = (at for at, line in enumerate(lines) if "Traceback" in line)
+    first = next(tracebacks, len(lines) - _LAST_LINES)
+    return "the workflow failed:\n" + "\n".join(lines[max(first, 0) :][:_MOST_LINES])

@@ -17,10 +17,17 @@ from fuzzylib.errors import FuzzyRulesError
 LEDGER = ".published.json"
 CACHE = Path(".cache")
 SCRATCH, MEMOS, READS = CACHE / ".unfinished", CACHE / ".memos", CACHE / ".reads"
+"""The cache's folders for work in progress, for `Job.remember`, and for the records of reads.py."""
+_CHUNK_BYTES = 1 << 20
+_PUBLISHING_NS = 10**10
+"""Version 0.1 is taken to have finished publishing within ten seconds of writing its ledger."""
 
 
 class Written(NamedTuple):
-    """Version 0.1 kept no checksum, only a size and the time of the whole publication."""
+    """A file as it was published, and the part that it belongs to.
+
+    Version 0.1 kept no checksum. For its files, `written_ns` is when the whole publication ended.
+    """
 
     part: str
     size: int
@@ -30,7 +37,9 @@ class Written(NamedTuple):
 
 @dataclass
 class Ledger:
-    """Attributes
+    """What has been published in the folder `output`.
+
+    Attributes
     ----------
     config : the file that the results were made from, relative to the output folder.
     keys : the key of each part that is published whole.
@@ -71,7 +80,8 @@ class Ledger:
     def current_parts(self, receipts: dict[str, tuple[str, Path]]) -> set[str]:
         """The parts that are published with the given key, whole and unedited.
 
-        A file that has not changed since its job's receipt did is not read.
+        `receipts` gives each part's key and receipt. To save time, a file's checksum is compared
+        only if the file has been touched since the receipt was written.
         """
         finished = {
             part: receipt.stat().st_mtime_ns if receipt.exists() else 0
@@ -95,7 +105,11 @@ class Ledger:
             )
 
     def check_config(self, config: str, datasets: list[str]) -> None:
-        """A config that has moved, or that 0.1 did not record, is known by its data sets."""
+        """Refuse if the folder holds the results of another config.
+
+        If the recorded config has moved, or version 0.1 recorded none, then a config that shares a
+        data set with the results is taken to be theirs.
+        """
         theirs = {name.partition("/")[0] for name in self.files if (self.output / name).exists()}
         known = self.config is not None and (self.output.resolve() / self.config).exists()
         if theirs and self.config != config and (known or theirs.isdisjoint(datasets)):
@@ -108,7 +122,7 @@ class Ledger:
 def checksum(path: Path) -> int:
     value = 0
     with path.open("rb", buffering=0) as file:
-        while block := file.read(1 << 20):
+        while block := file.read(_CHUNK_BYTES):
             value = zlib_ng.crc32(block, value)
     return value
 
@@ -118,12 +132,16 @@ def _stays_inside(name: str) -> bool:
 
 
 def _from_first_release(output: Path, stored: dict[str, Any]) -> dict[str, Any]:
-    """Snakemake touched the results after the ledger was written, and then the receipt."""
+    """A ledger of version 0.1 in today's form.
+
+    In that version, Snakemake touched the results after the ledger was written, and the receipt
+    after them. So a result counts as edited only if it is newer than the receipt.
+    """
     receipt = output / CACHE / "publish" / str(stored["plan"])
     if receipt.is_file():
         finished = receipt.stat().st_mtime_ns
     else:
-        finished = (output / LEDGER).stat().st_mtime_ns + 10**10
+        finished = (output / LEDGER).stat().st_mtime_ns + _PUBLISHING_NS
     return {
         "files": {name: ["0.1", size, None, finished] for name, size in stored["files"].items()}
     }

@@ -15,7 +15,7 @@ from fuzzylib.settings.recipe import refuse_idle
 from fuzzylib.settings.source import Source
 from fuzzylib.settings.trials import batches, trials_for
 from fuzzylib.settings.validation import CountGiven
-from fuzzylib.workflow.keys import user_files
+from fuzzylib.workflow.digests import user_files
 from fuzzylib.workflow.launcher import PIPELINE
 
 
@@ -30,8 +30,8 @@ class Project:
         except CountGiven as error:
             raise _with_fraction(error, given, folder) from None
         settings = [setup.settings for setup in self.all_setups()]
-        plugins = {plugin for own in settings for plugin in own.plugins}
-        check_options({option for own in settings for option in own.options}, plugins)
+        plugins = {plugin for method in settings for plugin in method.plugins}
+        check_options({option for method in settings for option in method.options}, plugins)
         self._refuse_idle_settings()
         self.files = user_files([(s.source, s.ratings, s.settings) for s in self.all_setups()])
         self.batches = {
@@ -52,7 +52,10 @@ class Project:
 
     @classmethod
     def of_workflow(cls, config: dict[str, Any], workflow: Any, *, module: bool) -> Self:
-        """Files are read again, because Snakemake's YAML turns an item called 007 into 7."""
+        """The project of a running Snakemake workflow.
+
+        Its config files are read again, because Snakemake's YAML turns an item called 007 into 7.
+        """
         if module:
             files = [Path(file) for file in workflow.configfiles]
             blocks = [block for file in files for block in _blocks_of(file)]
@@ -66,18 +69,23 @@ class Project:
         return cls(merge([*map(read_yaml, files), overrides]), file.parent, file)
 
     def _refuse_idle_settings(self) -> None:
-        """Only a method's own are checked, as those around it may be meant for other methods."""
+        """Refuse a setting that its method never uses.
+
+        Only a method's own block is checked, since the settings around it may be meant for others.
+        """
         for dataset, setups in self.setups.items():
             for name, method in (
                 self.config.datasets[dataset].methods or self.config.methods
             ).items():
                 runs = [s.settings for s in [*setups, *self.swept[dataset]] if s.method == name]
                 # A data set may overrule the `terms` that the method's settings were written for.
-                runs += [method] if "terms" in method.model_fields_set else []
+                if "terms" in method.model_fields_set:
+                    runs.append(method)
                 refuse_idle(method.model_fields_set, runs, f"methods.{name}: ")
 
     def all_setups(self) -> list[Setup]:
-        return [s for group in (self.setups, self.swept) for own in group.values() for s in own]
+        by_dataset = [*self.setups.values(), *self.swept.values()]
+        return [setup for setups in by_dataset for setup in setups]
 
     def setup(self, wildcards: Any) -> Setup:
         return {setup.method: setup for setup in self.setups[wildcards.dataset]}[wildcards.method]
@@ -107,11 +115,14 @@ def _as_written(value: Any, written: list[Any]) -> Any:
             for name, inner in zip(names, value.values(), strict=True)
         }
     if isinstance(value, list):
-        lists = [own for own in written if isinstance(own, list)]
+        lists = [listed for listed in written if isinstance(listed, list)]
         return [
-            _as_written(v, [own[at] for own in lists if own[at:]]) for at, v in enumerate(value)
+            _as_written(inner, [listed[at] for listed in lists if at < len(listed)])
+            for at, inner in enumerate(value)
         ]
-    for text in written if not isinstance(value, str | None) else ():
+    if isinstance(value, str | None):
+        return value
+    for text in written:
         with suppress(yaml.YAMLError, ValueError):
             if isinstance(text, str) and repr(yaml.safe_load(text)) == repr(value):
                 return text
@@ -119,7 +130,10 @@ def _as_written(value: Any, written: list[Any]) -> Any:
 
 
 def _with_fraction(error: CountGiven, given: Mapping[str, Any], folder: Path) -> FuzzyRulesError:
-    """Count the transactions of the data set concerned, if the config is sound enough for that."""
+    """The error for a count that was given in place of a share, with the share that it comes to.
+
+    That needs the data set's number of transactions, so it is left out if the data cannot be read.
+    """
     from fuzzylib.reading.layouts import read
 
     with suppress(FuzzyRulesError, KeyError, TypeError, AttributeError, StopIteration):

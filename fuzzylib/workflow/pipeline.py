@@ -15,7 +15,7 @@ from snakemake.exceptions import WorkflowError
 from snakemake.io import ancient, directory
 
 from fuzzylib.errors import FuzzyRulesError, explain
-from fuzzylib.workflow import backups, guards, housekeeping, keys
+from fuzzylib.workflow import backups, digests, guards, housekeeping
 from fuzzylib.workflow.codec import encode
 from fuzzylib.workflow.launcher import BRIEF, FAULT, NOTE, OUTDATED, on_stop, say
 from fuzzylib.workflow.ledger import Ledger
@@ -23,9 +23,13 @@ from fuzzylib.workflow.loading import Project
 from fuzzylib.workflow.processes import ForkServer
 from fuzzylib.workflow.steps import Step, Steps
 
+_DEFAULT_RATE_LIMIT = (100, 1)
+"""By default, Snakemake starts at most 100 jobs in 1 second."""
+
 
 @contextmanager
 def _one_line(then: BaseException) -> Iterator[None]:
+    """Print an expected error as one line, and raise `then` in its place."""
     try:
         yield
     except (FuzzyRulesError, OSError) as error:
@@ -34,16 +38,20 @@ def _one_line(then: BaseException) -> Iterator[None]:
 
 
 class Pipeline:
-    """Checks the config, or exits with one line. Until a job starts it leaves the output alone."""
+    """The Snakefile's view of a project.
+
+    Making one checks the config, and exits with one line if it is wrong. The output folder is left
+    alone until a job starts.
+    """
 
     def __init__(self, config: dict[str, Any], workflow: Any, rules: Any, *, module: bool) -> None:
         with _one_line(SystemExit(1)):
             self.project = Project.of_workflow(config, workflow, module=module)
-        self.output, self._in_charge = self.project.output, workflow.is_main_process
+        self.output, self._is_main_process = self.project.output, workflow.is_main_process
         self._workflow = workflow
         self._steps = Steps(rules, self.output, self.project.file)
         self._ledger, self._current = Ledger.read(self.output), set[str]()
-        self._turn = threading.Lock()
+        self._claiming = threading.Lock()
         self._lock: IO[str] | None = None
 
     def made_by(self, rule: str, **choices: Callable[[Any], Iterable[Any]]) -> Callable[[Any], Any]:
@@ -89,14 +97,19 @@ class Pipeline:
         return mark
 
     def check(self, last: str, *, occasional: str) -> None:
-        """Key every step up to the rule `last`, and check the output."""
+        """Work out the key of every step up to the rule `last`, and which results are current.
+
+        It exits with one line if the run could not write its results, or would replace a user's
+        file.
+        """
         with _one_line(SystemExit(1)):
             self._last = self._steps.of(last, {})
             steps = {s.part.name: s for s in self._steps.by_entry.values() if s.part}
             receipts = {
                 name: (step.key, step.entry)
                 for name, step in steps.items()
-                # With the cache goes the record of what plug-ins read, so nothing vouches for it.
+                # If the cache was deleted, so was the record of what plug-ins read. Results that
+                # depend on plug-ins can then not be shown to be current.
                 if step.entry.exists() or not step.records
             }
             self._current = {
@@ -104,7 +117,7 @@ class Pipeline:
             }
             results = [path for step in steps.values() for path in step.results]
             backups.exempt([*results, *(self.output / name for name in self._ledger.files)])
-            if self._in_charge:
+            if self._is_main_process:
                 guards.check_output(self.project, self._ledger, results, occasional)
                 outdated = [s for s in steps.values() if str(s.entry) not in self._current]
                 guards.check_writable([path for s in outdated for path in (*s.results, s.entry)])
@@ -113,7 +126,10 @@ class Pipeline:
             self._say_unchanged()
 
     def _mark_outdated(self, results: list[Path]) -> None:
-        """Its content changes too, since Snakemake ignores a newer input with the old content."""
+        """Make the file `OUTDATED` newer than every result.
+
+        Its content changes too, since Snakemake ignores a newer input that has the old content.
+        """
         OUTDATED.parent.mkdir(exist_ok=True)
         OUTDATED.write_text(str(time.time()))
         newest = max((path.stat().st_mtime for path in results if path.exists()), default=0)
@@ -138,9 +154,14 @@ class Pipeline:
             say(NOTE, housekeeping.prune(self.output, needed))
 
     def start(self, scheduler: Any) -> None:
-        """Snakemake would let running jobs finish after a signal. Here they stop at once."""
-        # Its default pace never binds, yet adds a repeating timer for every job that has ended.
-        if (pace := scheduler.job_rate_limiter) and (pace.max_jobs, pace.timespan) == (100, 1):
+        """Lock the output folder, and make Ctrl-C and SIGTERM stop the running jobs at once.
+
+        Left to itself, Snakemake would let them finish.
+        """
+        # Jobs never start fast enough to reach the default limit. But while there is a limit,
+        # Snakemake sets a repeating timer for every job that ends, so the default one is removed.
+        limiter = scheduler.job_rate_limiter
+        if limiter and (limiter.max_jobs, limiter.timespan) == _DEFAULT_RATE_LIMIT:
             scheduler.job_rate_limiter = None
         with _one_line(SystemExit(1)):
             server = self._claim()
@@ -153,9 +174,12 @@ class Pipeline:
         on_stop(interrupt)
 
     def _claim(self) -> ForkServer:
-        """In a module or on a cluster node, `start` is not called and the first job does this."""
-        with self._turn:
-            if self._in_charge and self._lock is None:
+        """Lock the output folder if that is still to do, and return the jobs' server.
+
+        In a module or on a cluster node, `start` is not called, so every job calls this too.
+        """
+        with self._claiming:
+            if self._is_main_process and self._lock is None:
                 self._lock = housekeeping.claim(self.output)
                 if OUTDATED.stat().st_mtime > time.time():  # No output may be older than an input.
                     os.utime(OUTDATED)
@@ -169,7 +193,9 @@ class Pipeline:
             if step is None:
                 raise FuzzyRulesError("the config, an input or the code has changed; run again")
             request = {"step": step, "output": self.output, "threads": threads, "log": Path(log[0])}
-            answer = server.run(json.dumps(encode(request | {"digested": keys.DIGESTED})).encode())
+            answer = server.run(
+                json.dumps(encode(request | {"digested": digests.DIGESTED})).encode()
+            )
             if isinstance(answer, int) and not server.stopped:
                 raise FuzzyRulesError(_sudden_end(step, answer, Path(log[0])))
         if answer != "done":
@@ -177,12 +203,15 @@ class Pipeline:
 
 
 def _sudden_end(step: Step, status: int, log_file: Path) -> str:
-    """One line for a job whose process ended without a word. `status` is minus any signal."""
+    """One line for a job whose process ended without an answer.
+
+    If a signal ended it, `status` is the negative of that signal's number.
+    """
     if status == -signal.SIGKILL:
         fault = "a job was killed, perhaps for want of memory; run again to resume"
     else:
         cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        plugins = " or ".join(keys.user_plugins(step.params))
+        plugins = " or ".join(digests.user_plugins(step.params))
         suspect = f", probably in the plug-in {plugins}" if plugins else ""
         fault = f"a job crashed ({cause}){suspect}; see {log_file}"
     with log_file.open("a") as file:

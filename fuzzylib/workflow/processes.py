@@ -23,17 +23,24 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn, Self
 
-from fuzzylib.workflow.launcher import PIPELINE, STOPS, own_environment
+from fuzzylib.workflow.launcher import PIPELINE, STOPS, library_environment
 
 _IMPORTED_ON_FIRST_USE = ["fuzzylib.learning.genetic", "matplotlib.backends.backend_pdf"]
-_GRACE_SECONDS, _WAKE_SECONDS = 1.0, 0.2
+_GRACE_SECONDS, _POLL_SECONDS = 1.0, 0.005
+"""How long a job has to end after SIGTERM before it is killed, and how often that is checked."""
+_WAKE_SECONDS = 0.2
+RARE_COLLECTIONS = 100_000
+"""A threshold for the garbage collector that makes it run far less often than by default."""
 _MALLOC = {"hugetlb": 1, "mmap_threshold": 2**25, "trim_threshold": 2**26}
 _FEWER_PAGE_FAULTS = ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items())
-"""On Linux, a job then asks for large pages, and keeps some freed memory to use again."""
+"""With these settings, a job on Linux asks for large pages, and keeps some freed memory."""
 
 
 class ForkServer:
-    """Starts at once, and takes jobs from any thread. It ends its jobs if this process dies."""
+    """Snakemake's handle on the server process, which takes jobs from any thread.
+
+    The server starts at once, and ends its jobs if this process dies.
+    """
 
     @classmethod
     def started_in(cls, folder: Path) -> Self:
@@ -46,25 +53,25 @@ class ForkServer:
         return cls(folder)
 
     def __init__(self, folder: Path) -> None:
-        environment = {"GLIBC_TUNABLES": _FEWER_PAGE_FAULTS} | own_environment()
+        environment = {"GLIBC_TUNABLES": _FEWER_PAGE_FAULTS} | library_environment()
         environment["OPENBLAS_NUM_THREADS"] = "1"  # Threads do not survive a fork.
-        self._line, theirs = socket.socketpair()
+        self._connection, theirs = socket.socketpair()
         with theirs:
             command = [sys.executable, "-P", "-m", __name__]
             self._process = subprocess.Popen(
                 command, stdin=theirs.fileno(), env=environment, cwd=folder
             )
-        self.stopped, self._turn = False, threading.Lock()
+        self.stopped, self._sending = False, threading.Lock()
         atexit.register(self.stop)
 
     def run(self, request: bytes) -> str | int:
         """The job's answer or, if it gave none, its exit status."""
         ours, theirs = socket.socketpair()
         with ours, suppress(OSError):
-            with theirs, self._turn:
-                socket.send_fds(self._line, [b"."], [theirs.fileno()])
+            with theirs, self._sending:
+                socket.send_fds(self._connection, [b"."], [theirs.fileno()])
                 # On macOS, a socket that is closed before it has been received is lost (bpo-14669).
-                self._line.recv(1)
+                self._connection.recv(1)
             with suppress(OSError):  # A job that has already died still has a status.
                 ours.sendall(request)
                 ours.shutdown(socket.SHUT_WR)
@@ -79,7 +86,10 @@ class ForkServer:
 
 
 def _warming_up() -> Iterator[None]:
-    """In small steps, of which the first is enough to read a file."""
+    """Import the libraries and load the kernels, yielding often so that a job can start meanwhile.
+
+    What a job needs to read a data file comes first.
+    """
     import_module("fuzzylib.workflow.runner")
     import_module("pandas")  # Arrow imports it to see whether a list is one of its Series.
     runpy.run_path(str(PIPELINE / "scripts" / "preprocess.py"))
@@ -93,12 +103,13 @@ def _warming_up() -> Iterator[None]:
     yield from import_module("fuzzylib.common.compiled").loading_compiled()
 
 
-def _answer(line: socket.socket, answer: str | int) -> None:
+def _answer(connection: socket.socket, answer: str | int) -> None:
     with suppress(OSError):
-        line.sendall(f"{json.dumps(answer)}\n".encode())
+        connection.sendall(f"{json.dumps(answer)}\n".encode())
 
 
-def _work(line: socket.socket, lifeline: int) -> NoReturn:
+def _work(connection: socket.socket, lifeline: int) -> NoReturn:
+    """Run one job in its forked process, send its answer, and exit."""
     from fuzzylib.workflow.runner import answer
 
     def end_with_the_server() -> None:
@@ -108,25 +119,25 @@ def _work(line: socket.socket, lifeline: int) -> NoReturn:
     try:
         threading.Thread(target=end_with_the_server, daemon=True).start()
         gc.freeze()
-        gc.set_threshold(100_000)  # Figures and fonts are made of very many small objects.
+        gc.set_threshold(RARE_COLLECTIONS)  # Figures and fonts are made of very many small objects.
         gc.enable()
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        _answer(line, answer(line.makefile("rb").read()))
+        _answer(connection, answer(connection.makefile("rb").read()))
     finally:
         os._exit(0)
 
 
 class _Server:
-    """Each job arrives as a socket, over the standard input.
+    """The server process. Each job arrives as a socket, over the standard input.
 
     A job leads a process group of its own, so that the workers of a plug-in end with it. The
-    terminal's signals no longer reach it, and so they are passed on.
+    terminal's signals then no longer reach the job, so the server passes them on.
     """
 
     def __init__(self) -> None:
         self._workflow = socket.socket(fileno=0)
         self._jobs: dict[int, socket.socket] = {}
-        self._lifeline, self._held = os.pipe()
+        self._lifeline, self._lifeline_writer = os.pipe()
         self._handlers: dict[int, Callable[..., None]] = dict.fromkeys(STOPS, self._end)
         self._handlers |= {signal.SIGCHLD: self._reap, signal.SIGTSTP: self._pause}
 
@@ -148,33 +159,34 @@ class _Server:
             self._workflow.sendall(b".")
         except (ValueError, OSError):  # The workflow has ended.
             self._end()
-        line = socket.socket(fileno=handle)
+        connection = socket.socket(fileno=handle)
         signal.pthread_sigmask(signal.SIG_BLOCK, self._handlers)  # No job may start unrecorded.
         job = os.fork()
         with suppress(OSError):  # Both sides do this, so that it holds whichever goes on first.
             os.setpgid(job, 0)
         if job:
-            self._jobs[job] = line
+            self._jobs[job] = connection
         else:
-            for number in self._handlers:  # The default action ends a process even in a kernel.
+            for number in self._handlers:  # Unlike a handler, the default acts even in a kernel.
                 signal.signal(number, signal.SIG_DFL)
             signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # It may still write to the terminal.
             for other in self._jobs.values():
                 other.close()
-            os.close(self._held)
+            os.close(self._lifeline_writer)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, self._handlers)
         if not job:
-            _work(line, self._lifeline)
+            _work(connection, self._lifeline)
         self._reap()
 
     def _reap(self, *_: object) -> None:
+        """For each job that has ended, kill any workers that it left and send its exit status."""
         for job in list(self._jobs):
-            with suppress(ChildProcessError):  # A signal during this loop has got there first.
+            with suppress(ChildProcessError):  # The SIGCHLD handler may have reaped it already.
                 ended, status = os.waitpid(job, os.WNOHANG)
                 if ended:
                     _signal_groups([job], signal.SIGKILL)
-                    with self._jobs.pop(job) as line:
-                        _answer(line, os.waitstatus_to_exitcode(status))
+                    with self._jobs.pop(job) as connection:
+                        _answer(connection, os.waitstatus_to_exitcode(status))
 
     def _pause(self, *_: object) -> None:
         _signal_groups(self._jobs, signal.SIGSTOP)
@@ -182,11 +194,11 @@ class _Server:
         _signal_groups(self._jobs, signal.SIGCONT)
 
     def _end(self, *_: object) -> NoReturn:
-        """A job that is moving its results into place has a moment to finish."""
+        """Stop every job and exit. A job that is publishing its results has a moment to finish."""
         _signal_groups(self._jobs, signal.SIGTERM)
         deadline = time.monotonic() + _GRACE_SECONDS
         while self._jobs and time.monotonic() < deadline:
-            time.sleep(0.005)
+            time.sleep(_POLL_SECONDS)
             self._reap()
         _signal_groups(self._jobs, signal.SIGKILL)
         os._exit(0)

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from fuzzylib.workflow.keys import digest, versions
+from fuzzylib.workflow.digests import digest, versions
 from fuzzylib.workflow.loading import Project
 
 

@@ -4,7 +4,7 @@ import fcntl
 import signal
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from fuzzylib.common.progress import log
@@ -19,7 +19,8 @@ class Part:
     Attributes
     ----------
     folder : where they go, inside the output folder.
-    made_from : the other parts that they describe. The part at the top describes all there are.
+    made_from : the other parts that they describe. The report, whose folder is the output folder
+        itself, describes every part that the config has.
     config : the config's file, relative to the output folder.
     """
 
@@ -54,7 +55,8 @@ def publish(output: Path, part: Part, finished: Path) -> None:
         for name in old:
             del ledger.files[name]
         ledger.files |= written
-        (finished / LEDGER).write_text(ledger.text())  # The last step that a full disk can fail.
+        # This is the last write that can fail on a full disk, and nothing has been moved yet.
+        (finished / LEDGER).write_text(ledger.text())
 
         on_stop(signal.SIG_IGN)  # The job is all but done, and a stop now would lose the rest.
         for name in old:
@@ -66,7 +68,11 @@ def publish(output: Path, part: Part, finished: Path) -> None:
 
 
 def _withdrawn(ledger: Ledger, part: Part) -> set[str]:
-    """The part's old self, those that describe it, and those that have left the config."""
+    """The parts whose files must go when `part` is published.
+
+    They are its earlier version and, if its key has changed, the parts that describe it. The report
+    also takes away the parts that have left the config.
+    """
     withdrawn = {part.name}
     if part.folder == Path():
         withdrawn |= {file.part for file in ledger.files.values()} - set(part.made_from)
@@ -79,7 +85,8 @@ def _remove(output: Path, name: str, *, keep: bool) -> None:
     """Remove a file and the folders that this leaves empty, or keep it under another name."""
     path = output / name
     if keep:
-        names = (f"{path.stem}.edited{f'-{n}' * (n > 1)}{path.suffix}" for n in count(1))
+        marks = chain(["edited"], (f"edited-{number}" for number in count(2)))
+        names = (f"{path.stem}.{mark}{path.suffix}" for mark in marks)
         aside = next(other for other in map(path.with_name, names) if not other.exists())
         path.rename(aside)
         log.info("%s had been edited, and is kept as %s", path, aside.name)

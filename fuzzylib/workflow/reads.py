@@ -20,10 +20,10 @@ from typing import Any
 
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.settings.plugins import RUNNING
-from fuzzylib.workflow import keys
+from fuzzylib.workflow import digests
 
-Digests = dict[str, str | None]
-"""By path, from the working folder if it lies in there. None stands for a file that is absent."""
+FileDigests = dict[str, str | None]
+"""Each file's digest, or None if it is absent. Paths inside the working folder are relative."""
 
 _NO_FILES = ("/proc/", "/sys/", "/dev/")
 _READ, _WRITTEN, _NAMED = "read", "written", "named"
@@ -34,19 +34,21 @@ _SPAWNING = re.compile(r"\.popen_(spawn|forkserver|loky)")
 """The modules with which multiprocessing and joblib start a new Python."""
 
 
-def current(names: Iterable[str]) -> Digests:
+def current(names: Iterable[str]) -> FileDigests:
     return {name: _digest(name) for name in names}
 
 
 def _digest(name: str) -> str | None:
     """A pattern such as `weights/*.csv` stands for the names and contents of what it matches."""
     if _stamp(Path(name)):
-        return keys.digest(Path(name))
+        return digests.digest(Path(name))
     matches = sorted(glob.glob(name, recursive=True)) if "*" in name else []  # noqa: PTH207
-    return keys.key([Path(match) for match in matches if _stamp(Path(match))]) if matches else None
+    return (
+        digests.key([Path(match) for match in matches if _stamp(Path(match))]) if matches else None
+    )
 
 
-def recorded(record: Path) -> Digests:
+def recorded(record: Path) -> FileDigests:
     try:
         return json.loads(record.read_bytes())
     except FileNotFoundError:
@@ -55,13 +57,17 @@ def recorded(record: Path) -> Digests:
         raise FuzzyRulesError(f"the cache is damaged; delete {record.parents[1]}") from None
 
 
-def changed(before: Digests) -> Digests:
+def changed(before: FileDigests) -> FileDigests:
     """The present digests of the files that no longer have those given."""
     return {name: now for name, now in current(before).items() if now != before[name]}
 
 
-def add_to(record: Path, read: Digests, scratch: Path) -> None:
-    """A digest that is on record stays, or a key would come to mean something else."""
+def add_to(record: Path, read: FileDigests, scratch: Path) -> None:
+    """Add files to a record.
+
+    A digest that is already there is never replaced, or an old key would come to mean something
+    else.
+    """
     (scratch / record.name).write_text(json.dumps(read | recorded(record), sort_keys=True))
     record.parent.mkdir(exist_ok=True)
     (scratch / record.name).replace(record)
@@ -72,7 +78,10 @@ def is_installed(name: str) -> bool:
 
 
 def distrust_bytecode(files: Iterable[Path]) -> None:
-    """Python trusts bytecode by its source's size and date, which a quick edit leaves the same."""
+    """Delete the cached bytecode of the user's modules, and write no more.
+
+    Python trusts bytecode by its source's size and date, which a quick edit can leave the same.
+    """
     sys.dont_write_bytecode = True
     for file in files:
         if file.suffix == ".py" and not is_installed(str(file.absolute())):
@@ -91,7 +100,7 @@ class Watch:
     def __init__(self, scratch: Path) -> None:
         self._notes, self._folder = scratch / "reads", Path.cwd()
         self._handle = os.open(self._notes, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
-        self._inherited: Digests = {}
+        self._inherited: FileDigests = {}
         sys.addaudithook(self._notice)
 
     def _notice(self, event: str, given: tuple[Any, ...]) -> None:
@@ -123,12 +132,12 @@ class Watch:
         if not str(path).startswith(_NO_FILES):
             os.write(self._handle, f"{json.dumps([str(path), use, _stamp(path)])}\n".encode())
 
-    def inherit(self, read: Digests) -> None:
-        """The job uses a value that another made, and so rests on what that one read."""
+    def inherit(self, read: FileDigests) -> None:
+        """Count these files as read, because the job uses a value that another made from them."""
         self._inherited |= read
 
-    def digests(self) -> Digests:
-        """Of the files read so far. One that was also written, such as a log, is no input."""
+    def digests(self) -> FileDigests:
+        """The digests of the files read so far, except any that were also written, as a log is."""
         notes = [json.loads(line) for line in self._notes.read_text().splitlines()]
         written = {name for name, use, _ in notes if use == _WRITTEN}
         names = []
@@ -154,5 +163,5 @@ def _file_names(code: CodeType) -> Iterator[str]:
 
 def _stamp(path: Path) -> list[int] | None:
     with suppress(OSError, ValueError):
-        return keys.stamp(path) if path.is_file() else None
+        return digests.stamp(path) if path.is_file() else None
     return None

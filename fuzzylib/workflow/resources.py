@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from fuzzylib.settings.config import Setup
@@ -14,7 +15,16 @@ from fuzzylib.workflow.loading import Project
 MAX_THREADS = 16
 _MEGABYTES_PER_THREAD = 400
 _BYTES_PER_VALUE = 8
-"""Of text that cannot be looked at quickly."""
+"""The guess for a file whose text cannot be sampled quickly."""
+_BYTES_SAMPLED = 1 << 16
+_MEGABYTES_PER_SIMULATED_LINE = 20e-6
+_PACKING_RATIO = 6
+"""A compressed file is taken to hold this many times its size in text."""
+_SHARE_OF_CORES, _MOST_FOR_RESULT = 1 / 4, 4
+"""A job with a large result takes this share of the cores, up to this many."""
+_BASE_MINUTES, _MEGABYTES_PER_MINUTE = 10, 100
+_CHROMOSOMES_PER_PASS = 500
+"""Evaluating this many chromosomes for each item counts as one pass over the data."""
 _BETWEEN_CELLS = rb"[,;|\s]+"
 _PACKED = (
     ".gz",
@@ -32,25 +42,31 @@ _PACKED = (
 
 
 class Needs:
+    """Makes the functions that a rule gives to Snakemake as its `threads` and `resources`."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
         self._sizes = {name: _megabytes(setups[0]) for name, setups in project.setups.items()}
         self._values = cache(lambda name: _values(project.setups[name][0]) if name else 0)
 
     def threads(self, *, large_result: bool = False, timed: bool = False) -> Callable[[Any], int]:
-        """Small jobs are mostly start-up, and do better side by side than on many threads.
+        """Threads by the data's size. Small jobs are mostly start-up, so they take only one.
 
         Even a small file can give a `large_result`, for which a job takes a quarter of the cores.
         Under `timing`, a `timed` job takes every core, so that it runs alone.
         """
-        least = min(math.ceil((os.cpu_count() or 1) / 4), 4) if large_result else 1
-        least = MAX_THREADS if timed and self._project.config.timing else least
+        if timed and self._project.config.timing:
+            least = MAX_THREADS
+        elif large_result:
+            least = min(math.ceil((os.cpu_count() or 1) * _SHARE_OF_CORES), _MOST_FOR_RESULT)
+        else:
+            least = 1
         return lambda wildcards: max(
             least, min(math.ceil(self._size(wildcards) / _MEGABYTES_PER_THREAD), MAX_THREADS)
         )
 
     def memory(self, per_value: int, base: int = 1000) -> Callable[..., int]:
-        """So many bytes for each of the data set's values, beside `base` megabytes."""
+        """Megabytes: `base`, and `per_value` bytes for each of the data set's values."""
 
         def estimate(wildcards: Any, attempt: int) -> int:
             values = self._values(wildcards.get("dataset"))
@@ -59,11 +75,12 @@ class Needs:
         return estimate
 
     def minutes(self, work: Callable[[Any], list[Setup]] = lambda _: []) -> Callable[..., int]:
-        """`work` gives the setups whose terms the job learns."""
+        """Run time by the data's size. `work` gives the setups whose terms the job learns."""
 
         def estimate(wildcards: Any, attempt: int) -> int:
             passes = 1 + sum(map(_passes, work(wildcards)))
-            return attempt * math.ceil(10 + passes * (1 + self._size(wildcards)) / 100)
+            megabytes = passes * (1 + self._size(wildcards))
+            return attempt * math.ceil(_BASE_MINUTES + megabytes / _MEGABYTES_PER_MINUTE)
 
         return estimate
 
@@ -75,9 +92,15 @@ def _megabytes(setup: Setup) -> float:
     """A guess at the size of a data set as text."""
     path, simulation = setup.source.path, setup.source.simulate
     if path is None:
-        return simulation.transactions * simulation.basket_size * 20e-6 if simulation else 0
+        lines = simulation.transactions * simulation.basket_size if simulation else 0
+        return lines * _MEGABYTES_PER_SIMULATED_LINE
     files = [file for file in (path, *path.rglob("*")) if file.is_file()]
-    return sum(f.stat().st_size * (6 if f.suffix.lower() in _PACKED else 1) for f in files) / 1e6
+    return sum(map(_bytes_as_text, files)) / 1e6
+
+
+def _bytes_as_text(file: Path) -> int:
+    size = file.stat().st_size
+    return size * _PACKING_RATIO if file.suffix.lower() in _PACKED else size
 
 
 def _values(setup: Setup) -> float:
@@ -86,7 +109,7 @@ def _values(setup: Setup) -> float:
     if source.path is None or not source.path.is_file() or source.path.suffix.lower() in _PACKED:
         return size / _BYTES_PER_VALUE
     with source.path.open("rb") as file:
-        head = file.read(1 << 16)
+        head = file.read(_BYTES_SAMPLED)
     header = re.split(_BETWEEN_CELLS, head.partition(b"\n")[0].lower().replace(b'"', b""))
     is_long = source.layout == "baskets" or (
         not source.layout and (source.item or b"item" in header)
@@ -95,5 +118,8 @@ def _values(setup: Setup) -> float:
 
 
 def _passes(setup: Setup) -> float:
+    """A guess at the work of learning a setup's terms, in passes over the data."""
     settings = setup.settings
-    return 1 + Recipe.of(settings).is_slow * settings.population * settings.generations / 500
+    if not Recipe.of(settings).is_slow:
+        return 1
+    return 1 + settings.population * settings.generations / _CHROMOSOMES_PER_PASS

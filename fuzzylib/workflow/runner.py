@@ -16,7 +16,7 @@ import pyarrow
 
 from fuzzylib.common.progress import log
 from fuzzylib.errors import FuzzyRulesError, explain
-from fuzzylib.workflow import keys, reads, store
+from fuzzylib.workflow import digests, reads, store
 from fuzzylib.workflow.codec import decode
 from fuzzylib.workflow.job import Job
 from fuzzylib.workflow.launcher import FAULT, NOTE, say
@@ -25,11 +25,14 @@ from fuzzylib.workflow.steps import Step
 
 
 def answer(request: bytes) -> str:
-    """Whether the job succeeded. A fault goes to its log in full, and to the user as one line."""
+    """Run the job that a request describes, and return "done" or "failed".
+
+    A fault goes to the job's log in full, and to the user as one line.
+    """
     given = json.loads(request, object_hook=decode)
     step, log_file = given["step"], given["log"]
     title = f"{step.title}: " if step.title else ""
-    keys.DIGESTED.update(given["digested"])
+    digests.DIGESTED.update(given["digested"])
     pyarrow.set_cpu_count(given["threads"])
     try:
         handlers: list[logging.Handler] = [logging.StreamHandler(), logging.FileHandler(log_file)]
@@ -53,13 +56,13 @@ def answer(request: bytes) -> str:
 
 
 def _run(step: Step, output: Path, threads: int) -> None:
-    keys.check_unchanged()
+    digests.check_unchanged()
     main = runpy.run_path(str(step.script))["main"]
     inputs = {
         name: list(map(store.Entry, paths)) if isinstance(paths, list) else store.Entry(paths)
         for name, paths in step.inputs.items()
     }
-    # A script need not take what only orders its job or sets its key apart.
+    # Some inputs and params only order the jobs or change the key, so a script need not take them.
     taken = inspect.signature(main).parameters
     given = {name: value for name, value in (inputs | step.params).items() if name in taken}
     scratch = partial(store.scratch, output)
@@ -69,7 +72,7 @@ def _run(step: Step, output: Path, threads: int) -> None:
         try:
             store.write(entry, main(job, **given) or {})
         finally:
-            keys.check_unchanged()
+            digests.check_unchanged()
         if step.record and watch:
             reads.add_to(step.record, watch.digests(), notes)
         if step.part:
@@ -82,7 +85,7 @@ def _watch_plugins(step: Step, notes: Path) -> reads.Watch | None:
     if step.record is None:
         return None
     known = map(Path, reads.recorded(step.record))
-    reads.distrust_bytecode([*keys.user_files(step.params), *known])
+    reads.distrust_bytecode([*digests.user_files(step.params), *known])
     return reads.Watch(notes)
 
 

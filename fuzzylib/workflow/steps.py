@@ -11,21 +11,23 @@ from types import SimpleNamespace
 from typing import Any
 
 from fuzzylib.workflow import reads
-from fuzzylib.workflow.keys import code, key, user_plugins
+from fuzzylib.workflow.digests import key, script_key, user_plugins
 from fuzzylib.workflow.ledger import CACHE, READS
 from fuzzylib.workflow.publication import Part
 
 
 @dataclass(frozen=True)
 class Step:
-    """Attributes
+    """One job of a rule.
+
+    Attributes
     ----------
     title : its data set and method, for messages.
     inputs : the entries of other steps that it reads, by the rule's names for them.
     entry : the rule's last output, a folder in the cache.
     results : the rule's other outputs, which belong to `part`.
     record : if its params name plug-ins, the file that lists what they read; see `reads`.
-    records : those of this step and of all before it.
+    records : the `record` of this step and of every step before it.
     """
 
     key: str
@@ -41,7 +43,10 @@ class Step:
 
 
 class Steps:
-    """Looks steps up in Snakemake's `rules`, each once. `config` owns the results in `output`."""
+    """Reads steps off Snakemake's `rules`, and remembers them.
+
+    `config` is the name under which the ledger records the config's file.
+    """
 
     def __init__(self, rules: Any, output: Path, config: str) -> None:
         self._rules, self._output, self._config = rules, output, config
@@ -50,7 +55,7 @@ class Steps:
         self.by_entry: dict[str, Step] = {}
 
     def wildcards(self, rule: str) -> list[str]:
-        """Those of a rule that say which job is meant, so all but its key."""
+        """The names of a rule's wildcards that say which job is meant, which are all but `key`."""
         return re.findall(r"\{(?!key\})(\w+)\}", getattr(self._rules, rule).output[-1])
 
     def of(self, rule: str, wildcards: dict[str, str]) -> Step:
@@ -66,7 +71,7 @@ class Steps:
         def value(given: Any) -> Any:
             return given(SimpleNamespace(**wildcards)) if callable(given) else given
 
-        # The mark of outdated results follows from the key, so it cannot be a part of it.
+        # The input `outdated` is worked out from the key, so the key cannot depend on it.
         given = {name: value(files) for name, files in rule.input.items() if name != "outdated"}
         params = {name: value(param) for name, param in rule.params.items()}
         script = Path(given.pop("script"))
@@ -74,22 +79,29 @@ class Steps:
             f for files in given.values() for f in ([files] if isinstance(files, str) else files)
         ]
         before = [self.by_entry.get(path) or Path(path) for path in paths]
-        own = key(code(script), params, [b.key if isinstance(b, Step) else b for b in before])
-        record = self._output / READS / f"{own}.json" if user_plugins(params) else None
+        step_key = key(
+            script_key(script), params, [b.key if isinstance(b, Step) else b for b in before]
+        )
+        record = self._output / READS / f"{step_key}.json" if user_plugins(params) else None
         if record and (edited := reads.changed(reads.recorded(record))):
-            own = key(own, edited)
+            step_key = key(step_key, edited)
         records = {r for step in before if isinstance(step, Step) for r in step.records}
-        records |= {record} if record else set()
+        if record:
+            records.add(record)
 
-        *results, entry = (Path(str(path).format(key=own, **wildcards)) for path in rule.output)
+        *results, entry = (
+            Path(str(path).format(key=step_key, **wildcards)) for path in rule.output
+        )
         title = "/".join(wildcards[name] for name in ("dataset", "method") if name in wildcards)
-        part = self._part(own, entry, results[0], before) if results else None
+        part = self._part(step_key, entry, results[0], before) if results else None
         return Step(
-            own, title, script, given, params, entry, results, part, record, sorted(records)
+            step_key, title, script, given, params, entry, results, part, record, sorted(records)
         )
 
-    def _part(self, own: str, entry: Path, result: Path, before: list[Step | Path]) -> Part:
+    def _part(self, step_key: str, entry: Path, result: Path, before: list[Step | Path]) -> Part:
         parts = [step.part for step in before if isinstance(step, Step) and step.part]
         made_from = sorted({name for part in parts for name in (part.name, *part.made_from)})
         name = entry.parent.relative_to(self._output / CACHE).as_posix()
-        return Part(name, own, result.parent.relative_to(self._output), made_from, self._config)
+        return Part(
+            name, step_key, result.parent.relative_to(self._output), made_from, self._config
+        )

@@ -20,14 +20,14 @@ import pyarrow.parquet
 
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.workflow.codec import TAG, decode, encode
-from fuzzylib.workflow.keys import KEY
+from fuzzylib.workflow.digests import KEY
 from fuzzylib.workflow.ledger import SCRATCH, checksum
 
 _CHECKSUMS = "checksums.json"
 
 
 class DamagedCache(FuzzyRulesError):
-    """An entry failed its checksums, and is gone."""
+    """An entry failed its checksums, and has been removed."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,10 @@ class Entry:
 
 
 def _aligned(dtype: np.dtype) -> np.dtype:
-    """A NumPy file forgets this flag, without which numba would compile a kernel again."""
+    """The record type with its `align` flag set again.
+
+    A NumPy file forgets that flag, and without it numba would compile a kernel a second time.
+    """
     return np.dtype([(name, dtype[name]) for name in dtype.names or ()], align=True)
 
 
@@ -96,15 +99,14 @@ def write(folder: Path, values: Mapping[str, Any]) -> None:
     def beside(value: Any, name: str) -> Any:
         arrow = isinstance(value, pa.Array)
         if arrow or (isinstance(value, np.ndarray) and value.dtype.kind in "OTU"):
-            table = pa.table(
-                {"text": value if arrow else pa.array(value.tolist(), pa.large_string())}
-            )
+            texts = value if arrow else pa.array(value.tolist(), pa.large_string())
+            table = pa.table({"text": texts})
             pyarrow.parquet.write_table(table, folder / f"{name}.parquet", use_dictionary=False)
             return {TAG: "texts", "file": f"{name}.parquet", "arrow": arrow}
         if isinstance(value, np.ndarray):
             np.save(folder / f"{name}.npy", value)
             return {TAG: "array", "file": f"{name}.npy", "aligned": value.dtype.isalignedstruct}
-        if _is_by_item(value):  # One file, and not one for each of 50,000 items.
+        if _is_by_item(value):  # There can be 50,000 items, so their arrays share one file.
             joined = beside(np.concatenate(list(value.values())), name)
             lengths = list(map(len, value.values()))
             return {TAG: "arrays", "keys": list(value), "lengths": lengths, "joined": joined}
@@ -122,7 +124,7 @@ def _is_by_item(value: Any) -> bool:
 
 
 def put(finished: Path, entry: Path) -> None:
-    """Give a written entry its name. If a rival was quicker, its entry is as good."""
+    """Move a written entry into place. If another job has put the same one there, that stays."""
     entry.parent.mkdir(parents=True, exist_ok=True)
     try:
         finished.rename(entry)

@@ -88,10 +88,10 @@ def test_a_signal_stops_every_process_and_frees_the_lock(tmp_path, stop, send, o
 def test_a_jobs_socket_stays_open_until_the_server_has_it(monkeypatch):
     """macOS loses a socket that is closed while it is on its way (bpo-14669)."""
     server = ForkServer.__new__(ForkServer)
-    (server._line, far_end), server._turn = socket.socketpair(), threading.Lock()
+    (server._connection, far_end), server._sending = socket.socketpair(), threading.Lock()
     sent, send_fds = [], socket.send_fds
     monkeypatch.setattr("socket.send_fds", lambda *given: sent.append(given) or send_fds(*given))
-    with ThreadPoolExecutor(1) as pool, far_end, server._line:
+    with ThreadPoolExecutor(1) as pool, far_end, server._connection:
         answer = pool.submit(server.run, b"request")
         (handle,) = socket.recv_fds(far_end, 1, 1)[1]
         time.sleep(0.1)

@@ -101,7 +101,8 @@ def test_an_edit_to_anything_that_a_plugin_read_reruns_it(tmp_path):
     assert project.stages("results/shop/m/terms.csv") == set()
     for at, name in enumerate([*modules, "later.py", "numbers.json"]):
         expected[at] += 0.5
-        (tmp_path / name).write_text("VALUE = " * name.endswith(".py") + str(expected[at]))
+        prefix = "VALUE = " if name.endswith(".py") else ""
+        (tmp_path / name).write_text(f"{prefix}{expected[at]}")
         assert peaks() == expected, name
 
     (tmp_path / "numbers.json").write_text("6")
