@@ -16,7 +16,7 @@ import pandas as pd
 from benchmarks.measure import Run, command
 from fuzzylib.common.stopwatch import timed
 from fuzzylib.core.database import FuzzyDatabase
-from fuzzylib.core.membership import ONE
+from fuzzylib.core.degrees import ONE
 from fuzzylib.core.transactions import Transactions
 
 KEEL_MAIN = (

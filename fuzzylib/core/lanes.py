@@ -17,7 +17,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 from fuzzylib.common.compiled import kernel
-from fuzzylib.core.membership import NOISE, ONE
+from fuzzylib.core.degrees import NOISE, ONE
 
 WIDTH = 16
 _CACHE_LINE_BYTES = 64

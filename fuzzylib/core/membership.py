@@ -21,7 +21,6 @@ from typing import Any
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
-from fuzzylib.core.degrees import NOISE, ONE, bisect, whole_degree  # noqa: F401
 
 TRAPEZOID, BIN, HEDGE, CATEGORY, BLANK = range(5)
 SHAPES = {

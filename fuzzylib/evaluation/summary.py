@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzylib.common.stopwatch import Cost
 from fuzzylib.core.database import FuzzyDatabase
-from fuzzylib.core.membership import ONE
+from fuzzylib.core.degrees import ONE
 from fuzzylib.core.terms import HISTORY, Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.evaluation.interpretability import gm3m

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzylib.common.names import AND
-from fuzzylib.core.membership import ONE
+from fuzzylib.core.degrees import ONE
 from fuzzylib.evaluation.results import Row
 from fuzzylib.mining.fptree import build_tree
 from fuzzylib.mining.itemsets import Itemsets, mine, term_supports

@@ -24,7 +24,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from fuzzylib.common.compiled import kernel_step
-from fuzzylib.core.membership import bisect
+from fuzzylib.core.degrees import bisect
 from fuzzylib.core.scaling import near_one
 from fuzzylib.learning.reach import NO_PARTNERS, Partners, reach
 

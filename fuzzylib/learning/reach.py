@@ -1,7 +1,7 @@
 """*Reach*: what an item's terms explain of the items that it is related to, its *partners*.
 
-A partner's *target* y is a centred column that stands for it; see core/targets.py. It is fitted by
-least squares to the degrees D of all the terms together. It is also fitted to the best single
+A partner's *response* y is a centred column that stands for it; see core/responses.py. It is fitted
+by least squares to the degrees D of all the terms together. It is also fitted to the best single
 condition c, since a short list of findings has room for about one rule to a relation. A condition
 is one term, a term and all below it, or all the terms above one. Reach is the mean of the two
 explained sums of squares, summed over the partners:
@@ -19,12 +19,12 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
-from fuzzylib.core.membership import bisect
+from fuzzylib.core.degrees import bisect
 
-NUMBER, OFFSET, SQUARE, TARGETS = range(4)
+NUMBER, OFFSET, SQUARE, RESPONSES = range(4)
 _TERM, _SOLVED, _BEST = range(3)
-"""The columns of `Partners.scratch`: the target's product with the current term's rising side, the
-same after elimination, and the most that one condition has explained so far."""
+"""The columns of `Partners.scratch`: the response's product with the current term's rising side,
+the same after elimination, and the most that one condition has explained so far."""
 _NEGLIGIBLE = 1e-6
 """A sum of squares below this is rounding noise, and explains nothing."""
 _ROUNDED_TO = 2.0**30
@@ -34,12 +34,12 @@ _NARROWEST = 1e-12
 
 
 class Partners(NamedTuple):
-    """Prefix sums of the partners' targets, in the order of one item's distinct `values`.
+    """Prefix sums of the partners' responses, in the order of one item's distinct `values`.
 
     `sums[i]` adds up the rows whose values are below `values[i]`. Its columns are their `NUMBER`,
-    their `OFFSET` from `values[0]`, and its `SQUARE`. From `TARGETS` on, each partner has two more:
-    its target, and the target times the offset. Targets are centred over all `rows`, including
-    those that lack the item. `scratch` is work space, with a row for each partner.
+    their `OFFSET` from `values[0]`, and its `SQUARE`. From `RESPONSES` on, each partner has two
+    more: its response, and the response times the offset. Responses are centred over all `rows`,
+    including those that lack the item. `scratch` is work space, with a row for each partner.
     """
 
     values: np.ndarray
@@ -48,19 +48,20 @@ class Partners(NamedTuple):
     scratch: np.ndarray
 
 
-NO_PARTNERS = Partners(np.empty(0), np.empty((0, TARGETS)), 0, np.empty((0, 3)))
+NO_PARTNERS = Partners(np.empty(0), np.empty((0, RESPONSES)), 0, np.empty((0, 3)))
 
 
-def partner_sums(values: np.ndarray, targets: np.ndarray, rows: int) -> Partners:
-    """The prefix sums, from an item's sorted values and the partners' targets in the same rows."""
-    distinct, sums = _running_sums(values, targets)
-    return Partners(distinct, sums, rows, np.empty((targets.shape[1], 3)))
+def partner_sums(values: np.ndarray, responses: np.ndarray, rows: int) -> Partners:
+    """The prefix sums, from an item's sorted values and the partners' responses in the same
+    rows."""
+    distinct, sums = _running_sums(values, responses)
+    return Partners(distinct, sums, rows, np.empty((responses.shape[1], 3)))
 
 
 @kernel
-def _running_sums(values: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _running_sums(values: np.ndarray, responses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     count = 1 + (values[1:] != values[:-1]).sum()
-    distinct, sums = np.empty(count), np.zeros((count + 1, TARGETS + 2 * targets.shape[1]))
+    distinct, sums = np.empty(count), np.zeros((count + 1, RESPONSES + 2 * responses.shape[1]))
     line = 0
     for at, value in enumerate(values):
         if at == 0 or value != values[at - 1]:
@@ -71,9 +72,9 @@ def _running_sums(values: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, 
         sums[line, NUMBER] += 1
         sums[line, OFFSET] += offset
         sums[line, SQUARE] += offset * offset
-        for partner in range(targets.shape[1]):
-            sums[line, TARGETS + 2 * partner] += targets[at, partner]
-            sums[line, TARGETS + 2 * partner + 1] += targets[at, partner] * offset
+        for partner in range(responses.shape[1]):
+            sums[line, RESPONSES + 2 * partner] += responses[at, partner]
+            sums[line, RESPONSES + 2 * partner + 1] += responses[at, partner] * offset
     return distinct, sums
 
 
@@ -118,7 +119,7 @@ def reach(peaks: np.ndarray, partners: Partners) -> float:
     first, present = bisect(values, peaks[0], 0, len(values)), sums[-1, NUMBER]
     total = squares = pivot = sums[first, NUMBER]
     for partner in range(len(scratch)):
-        scratch[partner, _TERM] = scratch[partner, _SOLVED] = sums[first, TARGETS + 2 * partner]
+        scratch[partner, _TERM] = scratch[partner, _SOLVED] = sums[first, RESPONSES + 2 * partner]
         scratch[partner, _BEST] = 0.0
     explained = 0.0
     for term in range(len(peaks)):
@@ -132,18 +133,18 @@ def reach(peaks: np.ndarray, partners: Partners) -> float:
         number, t, tt = _slope_sums(sums, first, stop, foot, width)
         below, above = sums[first, NUMBER], present - sums[stop, NUMBER]
         falling = number - 2 * t + tt  # This is the sum of (1 - t) squared.
-        # Each of these four turns a squared product with a target into what it explains.
+        # Each of these four turns a squared product with a response into what it explains.
         per_pivot = _inverse(pivot + falling)
         per_term = _inverse_variation(total + number - t, squares + falling, rows)
         per_at_most = _inverse_variation(below + number - t, below + falling, rows)
         per_above = _inverse_variation(t + above, tt + above, rows)
         for partner in range(len(scratch)):
-            at = TARGETS + 2 * partner
-            target = sums[stop, at] - sums[first, at]
-            rising = (sums[stop, at + 1] - sums[first, at + 1] - foot * target) / width
-            solved, up_to = scratch[partner, _SOLVED] + target - rising, sums[stop, at] - rising
+            at = RESPONSES + 2 * partner
+            response = sums[stop, at] - sums[first, at]
+            rising = (sums[stop, at + 1] - sums[first, at + 1] - foot * response) / width
+            solved, up_to = scratch[partner, _SOLVED] + response - rising, sums[stop, at] - rising
             explained += solved * solved * per_pivot
-            by_term = (scratch[partner, _TERM] + target - rising) ** 2 * per_term
+            by_term = (scratch[partner, _TERM] + response - rising) ** 2 * per_term
             by_range = max(up_to**2 * per_at_most, (sums[-1, at] - up_to) ** 2 * per_above)
             scratch[partner, _BEST] = max(max(scratch[partner, _BEST], by_term), by_range)
             scratch[partner, _TERM] = rising

@@ -7,7 +7,7 @@ its degrees over all n transactions:
     count(X) = sum over transactions of min(degree of t, for each term t in X)
     support(X) = weight(X) * count(X) / n
 
-Counts are in units of `membership.ONE`. Without ratings, every weight is 1.
+Counts are in units of `degrees.ONE`. Without ratings, every weight is 1.
 
 itemsets.py  Start here. It makes a `Query` from the settings and calls a miner.
 lattice.py   The `Query` that both miners take, and the levels of itemsets that they return.

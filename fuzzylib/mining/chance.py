@@ -14,8 +14,8 @@ import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step, summing_step
 from fuzzylib.core import lanes
+from fuzzylib.core.degrees import ONE
 from fuzzylib.core.lanes import WIDTH
-from fuzzylib.core.membership import ONE
 from fuzzylib.mining.dense import (
     BLOCK_CELLS,
     MINIMUM,

@@ -15,8 +15,8 @@ import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
 from fuzzylib.core import lanes
+from fuzzylib.core.degrees import ONE
 from fuzzylib.core.lanes import WIDTH
-from fuzzylib.core.membership import ONE
 
 BLOCK_CELLS = 63 * WIDTH
 """The cells in one column of a block. It has 63 vectors, so that a signed 64-bit number has a bit

@@ -9,7 +9,7 @@ import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
 from fuzzylib.core.database import FuzzyDatabase
-from fuzzylib.core.membership import bisect
+from fuzzylib.core.degrees import bisect
 from fuzzylib.errors import LimitError
 
 _TRIED_IN_TURN = 4

@@ -11,7 +11,7 @@ import numpy as np
 from fuzzylib.common.compiled import in_parallel
 from fuzzylib.common.progress import progress
 from fuzzylib.core.database import FuzzyDatabase
-from fuzzylib.core.membership import ONE
+from fuzzylib.core.degrees import ONE
 from fuzzylib.core.rows import any_member, distinct_rows, grouped, lengths_of, used_among
 from fuzzylib.mining.chance import term_distributions
 from fuzzylib.mining.counting import ItemsetCounter, split_evenly

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
-from fuzzylib.core.membership import NOISE, ONE, bisect
+from fuzzylib.core.degrees import NOISE, ONE, bisect
 
 PATH = np.dtype([(name, np.uint32) for name in ("first", "stop", "cap", "weight")])
 """The entries `first:stop`, standing for `weight` transactions in which the prefix has the
