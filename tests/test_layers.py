@@ -17,7 +17,7 @@ from fuzzylib.settings.registry import TERM_METHODS
 from fuzzylib.workflow.keys import key
 
 LAYERS = [
-    "errors common",
+    "errors common measures",
     "core",
     "settings",
     "reading",
@@ -83,4 +83,4 @@ def test_the_snakefile_waits_for_no_numerical_library():
     program = "\n".join([*lines, "import sys", "print(*sys.modules)"])
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "fuzzylib.workflow.pipeline" in loaded
-    assert not {"numba", "pandas", "pyarrow", "matplotlib"} & set(loaded)
+    assert not {"numba", "numpy", "pandas", "pyarrow", "matplotlib"} & set(loaded)

@@ -10,18 +10,9 @@ from itertools import combinations
 
 import numpy as np
 
-from fuzzylib.evaluation.results import EXPLAINING, HeldOut, Row, Summary
+from fuzzylib.evaluation.results import HeldOut, Row, Summary
 from fuzzylib.evaluation.statistics import ENOUGH_FOR_A_TEST, interval, paired_p_value, with_holm
-
-RANGES = {
-    "heldout_support": (0, 1),
-    "heldout_confidence": (0, 1),
-    "heldout_lift": (0, np.inf),
-    "coverage": (0, 1),
-    "rule_length": (2, np.inf),
-}
-"""The measures that all methods have in common, and the values that each can take."""
-_EXPLAINED_RANGE = (-np.inf, 1)
+from fuzzylib.measures import MEASURES, Use, measures_for
 
 
 class HeldOutScores:
@@ -34,16 +25,17 @@ class HeldOutScores:
         """Means over the splits, each with its 95% interval."""
         runs = [run for run in self.splits[method] if run.shapes]
         row: Row = {}
-        for name in EXPLAINING:
+        for name in measures_for(Use.EXPLAINS):
             if values := [r.explained[name] for r in self.splits[method] if name in r.explained]:
-                row |= interval(name, values, self.holdout, _EXPLAINED_RANGE)
+                row |= interval(name, values, self.holdout, MEASURES[name].range)
         row["splits"] = len(runs)
         if not runs:
             return row
         row["rules_compared"] = float(np.mean([len(run.shapes) for run in runs]))
         scores = [split_scores(run) for run in runs]
-        for name, limits in RANGES.items():
-            row |= interval(name, [score[name] for score in scores], self.holdout, limits)
+        for name in measures_for(Use.OF_LEADING_RULES):
+            values = [score[name] for score in scores]
+            row |= interval(name, values, self.holdout, MEASURES[name].range)
         pairs = list(combinations([set(run.shapes) for run in runs], 2))
         return row | {"stability": _mean_jaccard(pairs)}
 
@@ -62,14 +54,15 @@ class HeldOutScores:
 
     def tests(self) -> list[Row]:
         """Paired tests where two methods share enough splits, corrected within each measure."""
-        families: dict[str, list[Row]] = {name: [] for name in [*EXPLAINING, *RANGES]}
+        tested = measures_for(Use.EXPLAINS | Use.OF_LEADING_RULES)
+        families: dict[str, list[Row]] = {name: [] for name in tested}
         for method, other in combinations(self.splits, 2):
             runs = zip(self.splits[method], self.splits[other], strict=True)
             scores = [_side_by_side(a, b) for a, b in runs]
             for name, family in families.items():
                 gaps = np.array([a[name] - b[name] for a, b in scores if name in a and name in b])
                 if len(gaps) >= ENOUGH_FOR_A_TEST:
-                    least, most = RANGES.get(name, _EXPLAINED_RANGE)
+                    least, most = MEASURES[name].range
                     family.append(
                         {"method": method, "other": other, "measure": name}
                         | interval("difference", gaps, self.holdout, (least - most, most - least))

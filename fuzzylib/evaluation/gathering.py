@@ -9,8 +9,9 @@ from pydantic import BaseModel
 
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.evaluation.comparison import HeldOutScores, own_numbers, split_scores
-from fuzzylib.evaluation.results import RULE_SET, Comparison, HeldOut, Row, Summary
+from fuzzylib.evaluation.results import Comparison, HeldOut, Row, Summary
 from fuzzylib.evaluation.verdicts import dataset_verdict
+from fuzzylib.measures import Use, measures_for
 from fuzzylib.settings.config import Setup
 from fuzzylib.settings.recipe import Recipe
 from fuzzylib.settings.trials import Trial
@@ -66,7 +67,8 @@ def compare(
 def _split(trial: Trial, held_out: HeldOut, numbers: Row) -> Row:
     """The held-out measures, then the figures of all the rules on the training part."""
     row = {"method": trial.setup.method, "seed": trial.setup.settings.seed, "fold": trial.fold}
-    return row | split_scores(held_out) | {n: numbers[n] for n in RULE_SET if n in numbers}
+    of_training = [name for name in measures_for(Use.OF_TRAINING_RULES) if name in numbers]
+    return row | split_scores(held_out) | {name: numbers[name] for name in of_training}
 
 
 def _scores(methods: Iterable[str], splits: Runs, holdout: float) -> HeldOutScores:

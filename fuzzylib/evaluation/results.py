@@ -10,15 +10,6 @@ from fuzzylib.rules.ruleset import Rules
 
 Row = dict[str, Any]
 
-EXPLAINING = {"explained": "findings", "rules_explained": "leading rules"}
-"""The measures of how much held-out data is explained, and by what. The first is the headline."""
-RULE_SET = [
-    *("rules", "mean_support", "mean_confidence", "mean_lift", "mean_textbook_lift"),
-    *("mean_conviction", "mean_certainty_factor", "mean_netconf", "mean_yules_q", "mean_length"),
-    *("records_covered", "gm3m"),
-]
-"""The figures of a method's whole rule set and of its terms."""
-
 
 @dataclass(frozen=True)
 class HeldOut:

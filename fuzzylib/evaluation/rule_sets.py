@@ -6,7 +6,7 @@ from fuzzylib.common.compiled import kernel
 from fuzzylib.core.database import FuzzyDatabase
 from fuzzylib.core.rows import grouped, used_among
 from fuzzylib.evaluation.results import Row
-from fuzzylib.rules.measures import Supports
+from fuzzylib.measures import Supports
 from fuzzylib.rules.ruleset import Rules
 
 

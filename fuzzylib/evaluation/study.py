@@ -7,19 +7,24 @@ from statistics import fmean, stdev
 import numpy as np
 
 from fuzzylib.evaluation.ranking import Ranking, rank
-from fuzzylib.evaluation.results import EXPLAINING, RULE_SET, Comparison, Row
+from fuzzylib.evaluation.results import Comparison, Row
 from fuzzylib.evaluation.verdicts import study_verdict, with_terms_from_files
+from fuzzylib.measures import RANKED_IN_A_STUDY, Use, measures_for
 
-_OF_LEADING_RULES = ["heldout_confidence", "heldout_lift", "coverage"]
-RANKED = [*EXPLAINING, *_OF_LEADING_RULES]
-_AVERAGED = [*RANKED, "heldout_support", "rule_length", "rules_compared", *RULE_SET]
+_OF_LEADING_RULES = measures_for(Use.OF_LEADING_RULES)
+_AVERAGED = [
+    *RANKED_IN_A_STUDY,
+    *(name for name in _OF_LEADING_RULES if name not in RANKED_IN_A_STUDY),
+    "rules_compared",
+    *measures_for(Use.OF_TRAINING_RULES),
+]
 
 
 @dataclass(frozen=True)
 class Study:
     """`summary` and `timings` have a row for each data set and method.
 
-    `rankings` has each of the `RANKED` measures that two methods have on the same two data sets.
+    `rankings` has each ranked measure that two methods have on the same two data sets.
     `from_files` are the methods whose terms come from a file.
     """
 
@@ -59,7 +64,7 @@ def study_of(comparisons: Mapping[str, Comparison]) -> Study:
             timings.append(labels | {"transactions": main["transactions"], "seconds": seconds})
         from_files += with_terms_from_files(comparison.methods)
     from_files = list(dict.fromkeys(from_files))
-    rankings = {name: found for name in RANKED if (found := _ranking(summary, name))}
+    rankings = {name: found for name in RANKED_IN_A_STUDY if (found := _ranking(summary, name))}
     return Study(summary, timings, rankings, study_verdict(rankings, from_files), from_files)
 
 
@@ -67,8 +72,9 @@ def _over_splits(main: Row, splits: Sequence[Row]) -> Row:
     """Means and standard deviations. Without splits there is only the run on all the data.
 
     A split with no rules scores 0, since to leave it out would reward a method for failing.
+    Only its rule length is left out, because that is no score.
     """
-    nothing = dict.fromkeys([*_OF_LEADING_RULES, "heldout_support"], 0.0)
+    nothing = {name: 0.0 for name in _OF_LEADING_RULES if name != "rule_length"}
     runs = [nothing | split for split in splits if "rules_explained" in split]
     row: Row = {"splits": len(runs), "splits_without_rules": sum(not r["rules"] for r in runs)}
     for name in _AVERAGED:

@@ -4,17 +4,20 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from fuzzylib.evaluation.ranking import Ranking
-from fuzzylib.evaluation.results import EXPLAINING, Row
+from fuzzylib.evaluation.results import Row
 from fuzzylib.evaluation.statistics import ENOUGH_FOR_A_TEST, LEVEL
+from fuzzylib.measures import Use, measures_for
+
+_EXPLAINING = measures_for(Use.EXPLAINS)
 
 
 def dataset_verdict(methods: Sequence[Row], tests: Sequence[Row]) -> str:
     """By the methods' findings or, if some method looked for none, by their leading rules."""
-    measure = next((name for name in EXPLAINING if all(name in row for row in methods)), None)
+    measure = next((name for name in _EXPLAINING if all(name in row for row in methods)), None)
     if measure is None:
         return "The methods were not all judged on held-out data, so none is said to be ahead."
     best, *others = sorted(methods, key=lambda row: -row[measure])
-    leader, what = best["method"], EXPLAINING[measure]
+    leader, what = best["method"], _explainers(measure)
     if best[measure] <= 0:
         return f"No method's {what} explain any of the held-out data."
     share = f"explain {_percent(best[measure])} of the held-out data"
@@ -42,12 +45,12 @@ def dataset_verdict(methods: Sequence[Row], tests: Sequence[Row]) -> str:
 
 def study_verdict(rankings: Mapping[str, Ranking], from_files: Collection[str]) -> str:
     """`from_files` are the methods whose terms were not relearned on each split."""
-    measure = next((name for name in EXPLAINING if name in rankings), None)
+    measure = next((name for name in _EXPLAINING if name in rankings), None)
     if measure is None:
         return "No two methods have held-out splits on the same two data sets, so none is ranked."
     ranking, called = rankings[measure], partial(_called, from_files)
     (leader, best), *others = ranking.mean_ranks.items()
-    opening = f"By what their {EXPLAINING[measure]} explain of {len(ranking.datasets)} data sets"
+    opening = f"By what their {_explainers(measure)} explain of {len(ranking.datasets)} data sets"
     doubt = _doubt([method for method in ranking.methods if method in from_files])
     if level := [method for method, mean in others if mean == best]:
         return f"{opening}, {called(leader, *level)} share the best mean rank, {best:.2f}{doubt}."
@@ -75,6 +78,10 @@ def whose_rules(from_files: Sequence[str]) -> str:
     if not from_files:
         return ""
     return f" Of {enumerated(from_files)}, only the terms are used; fuzzyrules mined the rules."
+
+
+def _explainers(measure: str) -> str:
+    return "findings" if measure == "explained" else "leading rules"
 
 
 def _called(from_files: Collection[str], *methods: str) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fuzzylib.measures import Use, lower_is_better, measures_for
 from fuzzylib.rules.own_measure import own_columns
 from fuzzylib.rules.ruleset import Rules
 
 
 def measures_shown(rules: Rules) -> list[str]:
-    usual = ["support", "confidence", "lift", "p_value"]
+    usual = measures_for(Use.RULES)
     return [name for name in usual if name in rules.measures] + own_columns(rules)
 
 
@@ -30,7 +31,7 @@ def excerpt(rules: Rules, count: int) -> Rules:
     names, priority = measures_shown(rules), np.where(rules.measures["redundant"], 2, 1)
     each = count // (2 * len(names))
     for name in names:
-        badness = rules.measures[name] if name == "p_value" else -rules.measures[name]
+        badness = rules.measures[name] if lower_is_better(name) else -rules.measures[name]
         near = np.flatnonzero(badness <= np.partition(badness, each)[each])
         priority[near[np.argsort(badness[near], kind="stable")[:each]]] = 0
     return rules[np.sort(np.argsort(priority.astype(np.int8), kind="stable")[:count])]

@@ -14,6 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from fuzzylib.evaluation.results import Comparison, Overview, Row
 from fuzzylib.findings.discover import Findings
+from fuzzylib.measures import MEASURES, Use, measures_for
 from fuzzylib.output import explanations, small_tables
 from fuzzylib.output.excerpts import fair_share
 from fuzzylib.output.figures.picture import Picture
@@ -30,6 +31,7 @@ MOST_RULES, MOST_ITEMS, MOST_PICTURE_BYTES = 300_000, 20_000, 10_000_000
 """The page holds no more than this in all, to stay quick and small enough to send."""
 MANY_DATA_SETS = 5
 """With so many, the page opens on the study."""
+_IN_TABLES = Use.OWN_FIGURES | Use.HELD_OUT | Use.RULE_SETS | Use.OTHER_TABLES
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
@@ -100,6 +102,8 @@ def write_report(
     environment.filters |= {"commas": "{:,}".format, "plain": _plain}
     environment.globals |= {
         "explanations": explanations,
+        "meanings_in_tables": {name: MEASURES[name].meaning for name in measures_for(_IN_TABLES)},
+        "measures_of_rules": _measures_of_rules(),
         "heading": small_tables.heading,
         "images": dict(_images([*filter(None, [study]), *sections])),
     }
@@ -118,6 +122,12 @@ def write_report(
         script=_script(),
     )
     page.dump(str(path), encoding="utf-8")
+
+
+def _measures_of_rules() -> dict[str, dict[str, str]]:
+    """What the page's scripts need to show each built-in measure."""
+    shown = (MEASURES[name] for name in [*measures_for(Use.RULES), "redundant"])
+    return {m.name: {"heading": m.heading, "meaning": m.meaning, "style": m.style} for m in shown}
 
 
 def _script() -> str:

@@ -7,51 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fuzzylib.common.names import AND
-from fuzzylib.evaluation.results import RULE_SET, Comparison, Overview, Row
+from fuzzylib.evaluation.results import Comparison, Overview, Row
 from fuzzylib.evaluation.verdicts import whose_rules, with_terms_from_files
+from fuzzylib.measures import MEASURES, Use, measures_for
 from fuzzylib.rules.own_measure import own_columns
 from fuzzylib.rules.ruleset import Rules
 
-HEADINGS = {
-    "min_support": "Min. support",
-    "min_confidence": "Min. conf.",
-    "nonredundant_rules": "Non-redundant",
-    "significant_rules": "Significant",
-    "learn_seconds": "Learn (s)",
-    "mine_seconds": "Mine (s)",
-    "peak_mb": "Peak (MB)",
-    "rules_compared": "Rules",
-    "heldout_support": "Support",
-    "heldout_confidence": "Confidence",
-    "heldout_lift": "Lift",
-    "rule_length": "Length",
-    "apriori_seconds": "Apriori (s)",
-    "apriori_peak_mb": "Apriori (MB)",
-    "fpgrowth_seconds": "FP-growth (s)",
-    "fpgrowth_peak_mb": "FP-growth (MB)",
-    "p_value": "p",
-    "p_holm": "Holm's p",
-    "r_plus": "R+",
-    "r_minus": "R\N{EN DASH}",
-    "dataset": "Data set",
-    "datasets": "Data sets",
-    "mean_support": "Support",
-    "mean_confidence": "Conf.",
-    "mean_lift": "Lift",
-    "mean_conviction": "Conv.",
-    "mean_certainty_factor": "CF",
-    "mean_netconf": "Netconf",
-    "mean_yules_q": "Yule's Q",
-    "mean_length": "Length",
-    "records_covered": "Covered",
-    "gm3m": "GM3M",
-}
-_OWN = ["method", "min_support", "min_confidence", "itemsets", "rules", "nonredundant_rules"]
-_OWN += ["significant_rules", "resolution", "recovered"]
-_COMMON = ["method", "explained", "rules_explained", "splits"]
-_COMMON += ["rules_compared", "heldout_support", "heldout_confidence"]
-_COMMON += ["heldout_lift", "coverage", "rule_length", "stability"]
-SHOWN_OF_RULE_SET = [name for name in RULE_SET if name != "mean_textbook_lift"]
+_LABELS = {"dataset": "Data set", "datasets": "Data sets"}
+"""The headings of columns that hold no measure, where the name alone would read badly."""
 RULE_SET_CAPTION = (
     "Measures are unweighted, and against chance under the t-norm in use. Conv.: conviction, where "
     "it is finite. CF: certainty factor. Covered: the share of transactions in which some rule "
@@ -96,9 +59,16 @@ class SmallTable:
 
 
 def heading(name: str) -> str:
+    """Of a measure, or of any other column."""
+    if name in MEASURES:
+        return MEASURES[name].heading
+    if name in _LABELS:
+        return _LABELS[name]
     if name.startswith("itemsets_"):
         return f"Size {name.removeprefix('itemsets_')}"
-    return HEADINGS.get(name) or (name if "=" in name else re.sub("[_.]", " ", name).capitalize())
+    if "=" in name:  # The column is a term, whose name is the user's.
+        return name
+    return re.sub("[_.]", " ", name).capitalize()
 
 
 def number(value: Any) -> str:
@@ -155,12 +125,16 @@ def training_note(rows: Sequence[Row]) -> str:
 def comparison_tables(comparison: Comparison) -> dict[str, SmallTable]:
     rows = comparison.methods
     sizes = [name for name in rows[0] if name.startswith("itemsets_")]
+
+    def columns_for(use: Use) -> list[Row]:
+        return with_intervals(rows, ["method", *measures_for(use)])
+
     tables = {
         "own-figures": SmallTable(
             "Each method by its own thresholds",
             "Methods define support differently, so these counts do not rank them. Significant: "
             "corrected p of 0.05 or less. Resolution: the share of variance that terms explain.",
-            with_intervals(rows, _OWN),
+            columns_for(Use.OWN_FIGURES),
         ),
         "held-out": SmallTable(
             "The leading rules on held-out transactions",
@@ -169,12 +143,12 @@ def comparison_tables(comparison: Comparison) -> dict[str, SmallTable]:
             "Explained: the share of the held-out data that twenty findings predict, or twenty "
             "rules. Coverage: the share of transactions to which a rule applies. "
             "Stability: the overlap, by items, between the rules of different splits and seeds.",
-            with_intervals(rows, _COMMON) if any("rules_explained" in row for row in rows) else [],
+            columns_for(Use.HELD_OUT) if any("rules_explained" in row for row in rows) else [],
         ),
         "rule-sets": SmallTable(
             "Each method's whole rule set",
             f"Means over all the rules, on all the data. {RULE_SET_CAPTION}",
-            with_intervals(rows, ["method", *SHOWN_OF_RULE_SET]),
+            columns_for(Use.RULE_SETS),
         ),
         "paired-tests": SmallTable(
             "Paired tests on the same splits",

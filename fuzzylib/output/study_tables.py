@@ -9,12 +9,12 @@ from fuzzylib.evaluation.results import Row
 from fuzzylib.evaluation.statistics import LEVEL
 from fuzzylib.evaluation.study import Study
 from fuzzylib.evaluation.verdicts import enumerated
+from fuzzylib.measures import MEASURES, RANKED_IN_A_STUDY, Use, measures_for
 from fuzzylib.output.files import write_rows
 from fuzzylib.output.latex import write_tables
 from fuzzylib.output.small_tables import (
     BLANK,
     RULE_SET_CAPTION,
-    SHOWN_OF_RULE_SET,
     SmallTable,
     decimals_for,
     finished,
@@ -22,13 +22,6 @@ from fuzzylib.output.small_tables import (
     with_intervals,
 )
 
-MEANINGS = {
-    "explained": "the share of held-out data that the findings explain",
-    "rules_explained": "the share of held-out data that the twenty leading rules explain",
-    "heldout_confidence": "the held-out confidence of the leading rules",
-    "heldout_lift": "the held-out lift of the leading rules",
-    "coverage": "the share of held-out transactions to which a leading rule applies",
-}
 _MEAN_RANK = "Mean rank"
 
 
@@ -82,7 +75,7 @@ class ScoreTable(SmallTable):
 
 
 def study_tables(study: Study) -> dict[str, SmallTable]:
-    scores = {name.replace("_", "-"): _scores(study, name) for name in MEANINGS}
+    scores = {name.replace("_", "-"): _scores(study, name) for name in RANKED_IN_A_STUDY}
     tables = {
         **scores,
         "rule-sets": _rule_sets(study),
@@ -109,7 +102,8 @@ def study_tables(study: Study) -> dict[str, SmallTable]:
 
 
 def _scores(study: Study, measure: str) -> SmallTable:
-    caption = f"The mean and standard deviation, over the splits, of {MEANINGS[measure]}."
+    what = MEASURES[measure].ranked_as
+    caption = f"The mean and standard deviation, over the splits, of {what}."
     if measure != "explained" and any(row["splits_without_rules"] for row in study.summary):
         caption += " A split with no rules scores 0."
     ranks = {}
@@ -145,7 +139,7 @@ def _rule_sets(study: Study) -> SmallTable:
         {"method": method, "with_rules": f"{sum(row['rules'] > 0 for row in own)} of {len(own)}"}
         | {
             name: fmean(values)
-            for name in SHOWN_OF_RULE_SET
+            for name in measures_for(Use.RULE_SETS)
             if (values := [row[name] for row in own if name in row])
         }
         for method, own in by_method.items()
@@ -169,8 +163,9 @@ def _wilcoxon(study: Study) -> SmallTable:
     shown = ["method", "other", "wins", "ties", "losses", "ratio", "r_plus", "r_minus"]
     return SmallTable(
         "Wilcoxon's signed-rank tests",
-        f"Each method against each other, on {MEANINGS[measure]}. Ratio: the geometric mean of "
-        f"method over other. One is ahead if Holm's p and Friedman's are at most {LEVEL}.",
+        f"Each method against each other, on {MEASURES[measure].ranked_as}. "
+        "Ratio: the geometric mean of method over other. "
+        f"One is ahead if Holm's p and Friedman's are at most {LEVEL}.",
         with_intervals(rows, [*shown, "p_value", "p_holm", "ahead"]),
     )
 

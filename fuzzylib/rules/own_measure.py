@@ -6,10 +6,9 @@ import numpy as np
 
 from fuzzylib.common.names import AND
 from fuzzylib.errors import FuzzyRulesError
-from fuzzylib.rules.measures import Supports
+from fuzzylib.measures import RANKINGS, Supports
 from fuzzylib.rules.ruleset import Rules
 from fuzzylib.settings.plugins import Plugin
-from fuzzylib.settings.registry import RANKINGS
 
 _BUILT_IN = {*RANKINGS, "redundant"}
 _TEXT_COLUMNS = ("antecedent", "consequent", "sentence", "support_words", "confidence_words")

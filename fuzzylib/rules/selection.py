@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzylib.common.compiled import in_parallel
+from fuzzylib.measures import lower_is_better
 from fuzzylib.mining.itemsets import Itemsets, reaches, term_supports
 from fuzzylib.mining.recount import Chance, by_chance
 from fuzzylib.rules.measures import measure
@@ -75,7 +76,7 @@ def ranked(rules: Rules, by: str, top_k: int | None = None) -> Rules:
 
     def badness(rules: Rules, name: str) -> np.ndarray:
         values = rules.measures[name]
-        return values if name == "p_value" else -np.round(values, _DIGITS)
+        return values if lower_is_better(name) else -np.round(values, _DIGITS)
 
     if top_k is not None and top_k < len(rules):
         first = badness(rules, by)

@@ -15,8 +15,9 @@ from pydantic import (
 
 from fuzzylib.core.algebra import HedgeAlgebra
 from fuzzylib.errors import FuzzyRulesError, suggest
+from fuzzylib.measures import RANKINGS
 from fuzzylib.settings.plugins import Plugin
-from fuzzylib.settings.registry import FITNESSES, RANKINGS, TERM_METHODS
+from fuzzylib.settings.registry import FITNESSES, TERM_METHODS
 from fuzzylib.settings.validation import (
     AnyCase,
     Chance,

@@ -1,4 +1,4 @@
-"""The built-in term methods, fitness functions and measures, and the settings that each is given.
+"""The built-in term methods and fitness functions, and the settings that each is given.
 
 A built-in is listed as `module:function`, as a user's own is named, so that a config can be checked
 and keyed without loading any kernel. A term method gets one of the records below and no other
@@ -95,20 +95,3 @@ FITNESSES = {
     "reach": "fuzzylib.learning.objectives:reach",
 }
 OWN_FITNESS = "fuzzylib.learning.own_fitness:own_fitness"
-
-MEASURES = {
-    "plain_support": "fuzzylib.rules.measures:support",
-    "plain_confidence": "fuzzylib.rules.measures:confidence",
-    "lift": "fuzzylib.rules.measures:lift",
-    "count": "fuzzylib.rules.measures:count",
-    "leverage": "fuzzylib.rules.measures:leverage",
-    "conviction": "fuzzylib.rules.measures:conviction",
-    "certainty_factor": "fuzzylib.rules.measures:certainty_factor",
-    "antecedent_support": "fuzzylib.rules.measures:antecedent_support",
-    "consequent_support": "fuzzylib.rules.measures:consequent_support",
-    "chance_support": "fuzzylib.rules.measures:chance_support",
-    "textbook_lift": "fuzzylib.rules.measures:textbook_lift",
-}
-"""Every rule has these, in this order."""
-RANKINGS = ["confidence", "support", *MEASURES, "p_value"]
-"""The first two are the method's own, which may be weighted."""

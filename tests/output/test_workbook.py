@@ -9,8 +9,7 @@ import pyarrow as pa
 import pytest
 from showcase import NAMES, mined
 
-from fuzzylib.output.workbook import MOST_RULES
-from fuzzylib.output.xlsx import Column, Sheet, write_xlsx
+from fuzzylib.output.workbook import MOST_RULES, Tab, TabColumn, write_tabs
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pandas")
 
@@ -25,13 +24,14 @@ def test_it_holds_the_findings_first_and_then_every_rule(shown):
     assert list(book) == ["Findings", "Rules", "Terms", "Comparison", "Cleaning", "Meanings"]
     for method in ("q", "h"):
         findings = pd.read_parquet(shown.results / "shop" / method / "findings.parquet")
-        own = book["Findings"].query("Method == @method")
-        assert list(own.iloc[:, 0]) == list(findings.sentence)
-        assert list(own.Hits) == list(findings.hits)
-        rules, own = mined(shown, "shop", method), book["Rules"].query("Method == @method")
-        assert list(own.iloc[:, 0]) == list(rules.sentence)
-        assert list(own.Then) == list(rules.consequent)
-        assert (own[["Lift", "p"]].to_numpy() == rules[["lift", "p_value"]].to_numpy()).all()
+        sheet = book["Findings"].query("Method == @method")
+        assert list(sheet.iloc[:, 0]) == list(findings.sentence)
+        assert list(sheet.Hits) == list(findings.hits)
+        rules, sheet = mined(shown, "shop", method), book["Rules"].query("Method == @method")
+        assert list(sheet.iloc[:, 0]) == list(rules.sentence)
+        assert list(sheet.Then) == list(rules.consequent)
+        # A workbook holds 16 significant digits.
+        np.testing.assert_allclose(sheet[["Lift", "p"]], rules[["lift", "p_value"]], rtol=1e-15)
         assert book["Comparison"].set_index("Measure")[method]["rules"] == len(rules)
     assert set(book["Terms"].Item) == set(NAMES)
 
@@ -65,13 +65,29 @@ def test_what_is_empty_says_so(shown):
 
 
 @pytest.mark.filterwarnings("error")
-def test_text_stays_text_and_no_part_has_a_date(tmp_path):
-    texts = ["=1+1", "007", ' a<&>"b ', "@x", "1e5", "two\nlines", "bell\a", "x" * 40_000, None]
-    numbers = [1.5, np.inf, -np.inf, 1e-300, 0, None, -2, 3, 4]
-    columns = [Column("=A1", pa.array(texts)), Column("n", pa.array(numbers), "any")]
-    write_xlsx(file := tmp_path / "t.xlsx", [Sheet("One", columns)])
+def test_text_stays_text(tmp_path):
+    texts = ["=1+1", "{=1+1}", "007", ' a<&>"b ', "@x", "1e5", "two\nlines", "mailto:x", "<r>&</r>"]
+    texts += ["bell\a", "_x0041_"]
+    numbers = [1.5, np.inf, -np.inf, 1e-300, 0, None, -2, 3, 4, 5, 6, 7, 8]
+    columns = [
+        TabColumn("=A1", pa.array([*texts, "x" * 40_000, None])),
+        TabColumn("n", pa.array(numbers), "any"),
+    ]
+    write_tabs(file := tmp_path / "t.xlsx", [Tab("One", columns)])
+    # Unlike openpyxl, calamine undoes the format's escapes for control characters.
+    read = pd.read_excel(file, engine="calamine", dtype=object, keep_default_na=False)
+    assert list(read["=A1"]) == [*texts, "x" * 32_767, ""]
     names, values = openpyxl.load_workbook(file).active.columns
-    assert [cell.value for cell in names] == ["=A1", *texts[:6], "bell\ufffd", "x" * 32_767, None]
-    assert {cell.data_type for cell in names[:-1]} == {"s"}
+    assert {(cell.data_type, cell.hyperlink) for cell in names[:-1]} == {("s", None)}
+    assert all(cell.quotePrefix for cell in names[1:-1])
     assert [cell.value for cell in values[1:]] == [1.5, "inf", "-inf", *numbers[3:]]
-    assert {part.date_time[0] for part in zipfile.ZipFile(file).infolist()} == {1980}
+
+
+def test_the_bytes_repeat_and_no_part_has_todays_date(tmp_path):
+    tabs = [Tab("One", [TabColumn("name", pa.array(["a", "b"]))])]
+    write_tabs(first := tmp_path / "first.xlsx", tabs)
+    write_tabs(second := tmp_path / "second.xlsx", tabs)
+    assert first.read_bytes() == second.read_bytes()
+    assert {part.date_time[0] for part in zipfile.ZipFile(first).infolist()} == {1980}
+    properties = openpyxl.load_workbook(first).properties
+    assert (properties.created.year, properties.modified.year) == (1980, 1980)

@@ -2,12 +2,10 @@
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import fontTools.subset
 import matplotlib.style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
@@ -74,30 +72,9 @@ def _draw(
     *subject: Any,
 ) -> list[Picture]:
     style = matplotlib.style.context(styles(look), after_reset=True)
-    with style, _fonts_without_layout_tables(), warnings.catch_warnings():
+    with style, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         return [_save(folder, plot, look) for figure in figures for plot in figure(look, *subject)]
-
-
-@contextmanager
-def _fonts_without_layout_tables() -> Iterator[None]:
-    """A PDF places every glyph itself, so its fonts need no rules for kerning and ligatures.
-
-    Cutting those down to the glyphs in use would take longer than drawing the figure does.
-    """
-    load_font = fontTools.subset.load_font
-
-    def load_bare(*arguments: Any, **keywords: Any) -> Any:
-        font = load_font(*arguments, **keywords)
-        for table in filter(font.has_key, ("GDEF", "GPOS", "GSUB", "MATH", "kern")):
-            del font[table]
-        return font
-
-    fontTools.subset.load_font = load_bare
-    try:
-        yield
-    finally:
-        fontTools.subset.load_font = load_font
 
 
 def _save(folder: Path, plot: Plot, look: FigureSettings) -> Picture:

@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from fuzzylib.evaluation.ranking import Ranking
 from fuzzylib.evaluation.statistics import LEVEL
 from fuzzylib.evaluation.study import Study
+from fuzzylib.measures import MEASURES
 from fuzzylib.output.figures import style
 from fuzzylib.output.figures.style import Plot
-from fuzzylib.output.study_tables import MEANINGS, left_out
+from fuzzylib.output.study_tables import left_out
 from fuzzylib.settings.figures import FigureSettings
 
 _BAR = 0.45
@@ -21,8 +22,9 @@ def critical_differences(look: FigureSettings, study: Study) -> Iterator[Plot]:
         lines = (len(ranking.methods) + 1) // 2 + _BAR * len(ranking.groups())
         figure, (panel,) = style.panels(look, 1, height=0.55 + 0.17 * lines)
         draw_ranks(panel, ranking)
+        what = MEASURES[measure].ranked_as
         caption = (
-            f"Mean ranks over {len(ranking.datasets)} data sets, by {MEANINGS[measure]}. A bar "
+            f"Mean ranks over {len(ranking.datasets)} data sets, by {what}. A bar "
             "joins, at its dots, methods that Friedman's test and Wilcoxon's with Holm's "
             f"correction do not tell apart at the {LEVEL:.0%} level.{left_out(study, ranking)}"
         )

@@ -2,15 +2,17 @@
 
 import { byId } from "./dom.js";
 
-const MEANINGS = JSON.parse(byId("meanings").textContent);
-const TITLES = { support: "Support", confidence: "Confidence", lift: "Lift", p_value: "p" };
+// These come from fuzzylib/measures.py. Any other measure is a user's.
+const MEASURES = JSON.parse(byId("measure-table").textContent);
+const USERS_MEASURE = "A measure of your own, from the config. Higher ranks first.";
 export const LUCK = 0.05;
 
 export const commas = (number) => number.toLocaleString("en");
 export const counted = (number, noun) => `${commas(number)} ${noun}${number === 1 ? "" : "s"}`;
-export const titleOf = (measure) => TITLES[measure] ?? measure;
-export const meaningOf = (measure) => MEANINGS[measure] ?? MEANINGS.own;
-export const isShare = (measure) => measure === "support" || measure === "confidence";
+export const titleOf = (measure) => MEASURES[measure]?.heading ?? measure;
+export const meaningOf = (measure) => MEASURES[measure]?.meaning ?? USERS_MEASURE;
+const styleOf = (measure) => MEASURES[measure]?.style ?? "any";
+export const isShare = (measure) => styleOf(measure).endsWith("percent");
 
 /** Without the noise that arithmetic leaves in the last digits. */
 export const tidy = (number) => Number(number.toPrecision(12));
@@ -22,7 +24,8 @@ export function percent(share) {
 
 export function written(measure, value) {
   if (!Number.isFinite(value)) return value > 0 ? "∞" : "-∞";
-  if (measure === "p_value") return value < 0.001 ? "< 0.001" : value.toFixed(3);
-  if (measure === "lift") return value.toFixed(2);
+  if (styleOf(measure) === "p") return value < 0.001 ? "< 0.001" : value.toFixed(3);
+  if (styleOf(measure) === "ratio") return value.toFixed(2);
+  if (styleOf(measure) === "whole") return commas(Math.round(value));
   return isShare(measure) ? percent(value) : value.toPrecision(4);
 }
