@@ -220,7 +220,7 @@ _OF_METHODS = [
     Measure("min_confidence", "Min. conf.", _SHARE,
             "Rules that come true less often than this were not listed.", Use.OWN_FIGURES),
     Measure("large_terms", "Large terms", _FROM_ZERO,
-            "The terms that are common enough on their own."),
+            "The terms that are common enough on their own.", Use.OTHER_TABLES),
     Measure("itemsets", "Itemsets", _FROM_ZERO,
             "Combinations of terms that are common enough to make rules from.", Use.OWN_FIGURES),
     Measure("rules", "Rules", _FROM_ZERO,
@@ -316,11 +316,14 @@ _OF_COSTS = [
             "The time taken to find the rules.", Use.OTHER_TABLES),
     Measure("peak_mb", "Peak (MB)", _FROM_ZERO,
             "The most memory in use at once.", Use.OTHER_TABLES),
-    Measure("apriori_seconds", "Apriori (s)", _FROM_ZERO, "The time that Apriori took."),
-    Measure("apriori_peak_mb", "Apriori (MB)", _FROM_ZERO, "The most memory that Apriori used."),
-    Measure("fpgrowth_seconds", "FP-growth (s)", _FROM_ZERO, "The time that FP-growth took."),
+    Measure("apriori_seconds", "Apriori (s)", _FROM_ZERO,
+            "The time that Apriori took.", Use.OTHER_TABLES),
+    Measure("apriori_peak_mb", "Apriori (MB)", _FROM_ZERO,
+            "The most memory that Apriori used.", Use.OTHER_TABLES),
+    Measure("fpgrowth_seconds", "FP-growth (s)", _FROM_ZERO,
+            "The time that FP-growth took.", Use.OTHER_TABLES),
     Measure("fpgrowth_peak_mb", "FP-growth (MB)", _FROM_ZERO,
-            "The most memory that FP-growth used."),
+            "The most memory that FP-growth used.", Use.OTHER_TABLES),
 ]
 # fmt: on
 

@@ -9,19 +9,19 @@ rule mine:
         read=made_by("preprocess"),
         fuzzified=made_by("fuzzify"),
     output:
-        entry("{dataset}/mine/{method}/{key}"),
+        cache_entry("{dataset}/mine/{method}/{key}"),
     log:
         log_file("{dataset}/mine/{method}/{key}"),
     threads: needs.threads(large_result=True, timed=True)
     resources:
-        mem_mb=needs.memory(48, base=3000),  # Enough for a search that reaches the default limits.
+        mem_mb=needs.memory(48, base=3000),  # This suits a search up to the default limits.
         runtime=needs.minutes(),
     params:
         **keyed(
             settings=lambda wildcards: setup_to_mine(wildcards).settings,
             ratings=lambda wildcards: setup(wildcards).ratings,
             simulation=lambda wildcards: source(wildcards).simulate,
-            timing=project.config.timing,  # Times that were taken beside other jobs will not do.
+            timing=project.config.timing,  # A timing run cannot reuse times taken beside other jobs.
         ),
     run:
         pipeline.run(output, threads, log)
@@ -32,9 +32,9 @@ rule evaluate:
     input:
         script=script_file("evaluate.py"),
         read=made_by("preprocess"),
-        fuzzified=made_by("fuzzify", method=lambda w: [each.method for each in reused(w)]),
+        fuzzified=made_by("fuzzify", method=lambda w: [each.method for each in reused_methods(w)]),
     output:
-        entry("{dataset}/evaluate/{shard}/{key}"),
+        cache_entry("{dataset}/evaluate/{shard}/{key}"),
     log:
         log_file("{dataset}/evaluate/{shard}/{key}"),
     threads: needs.threads(large_result=True, timed=True)
@@ -45,7 +45,7 @@ rule evaluate:
         **keyed(
             trials=trials,
             source=source,
-            origins=lambda wildcards: list(map(origin_of_terms, reused(wildcards))),
+            origins=lambda wildcards: list(map(origin_of_terms, reused_methods(wildcards))),
         ),
     run:
         pipeline.run(output, threads, log)

@@ -1,5 +1,5 @@
-# What users read. Each job's files appear together, and outdate those that were made from the old.
-# A rule's results come first among its outputs, and last comes its receipt in the cache.
+# The results, which users read. A rule lists its results first among its outputs, and its receipt
+# last. One job's files are replaced together, and those that described the old ones are removed.
 
 
 rule discover:
@@ -10,8 +10,8 @@ rule discover:
         fuzzified=made_by("fuzzify"),
         outdated=pipeline.outdated("discover"),
     output:
-        published("{dataset}/{method}/findings.csv", "{dataset}/{method}/findings.parquet"),
-        entry("{dataset}/discover/{method}/receipt"),
+        result_files("{dataset}/{method}/findings.csv", "{dataset}/{method}/findings.parquet"),
+        receipt("{dataset}/discover/{method}"),
     log:
         log_file("{dataset}/discover/{method}"),
     resources:
@@ -19,7 +19,7 @@ rule discover:
         runtime=needs.minutes(),
     params:
         **keyed(
-            rows=rows,
+            rows=sampling,
             wanted=lambda wildcards: setup(wildcards).settings.discovery,
         ),
     run:
@@ -34,10 +34,10 @@ rule tables:
         mined=made_by("mine"),
         outdated=pipeline.outdated("tables"),
     output:
-        published("{dataset}/{method}/terms.csv", "{dataset}/{method}/terms.parquet"),
-        published("{dataset}/{method}/itemsets.csv", "{dataset}/{method}/itemsets.parquet"),
-        published("{dataset}/{method}/rules.csv", "{dataset}/{method}/rules.parquet"),
-        entry("{dataset}/tables/{method}/receipt"),
+        result_files("{dataset}/{method}/terms.csv", "{dataset}/{method}/terms.parquet"),
+        result_files("{dataset}/{method}/itemsets.csv", "{dataset}/{method}/itemsets.parquet"),
+        result_files("{dataset}/{method}/rules.csv", "{dataset}/{method}/rules.parquet"),
+        receipt("{dataset}/tables/{method}"),
     log:
         log_file("{dataset}/tables/{method}"),
     threads: needs.threads(large_result=True)
@@ -52,16 +52,16 @@ rule compare:
     """Set a data set's methods side by side, in tables and figures."""
     input:
         script=script_file("compare.py"),
-        files=files_of(look),
+        files=files_of(figure_settings),
         read=made_by("preprocess"),
         mined=made_by("mine"),
         evaluated=made_by("evaluate", shard=trial_shards),
         tables=made_by("tables"),
         outdated=pipeline.outdated("compare"),
     output:
-        shown("{dataset}/comparison.csv"),
-        published("{dataset}/summary.json", "{dataset}/timings.csv"),
-        entry("{dataset}/compare/receipt"),
+        reported_file("{dataset}/comparison.csv"),
+        result_files("{dataset}/summary.json", "{dataset}/timings.csv"),
+        receipt("{dataset}/compare"),
     log:
         log_file("{dataset}/compare"),
     resources:
@@ -70,7 +70,7 @@ rule compare:
     params:
         **keyed(
             setups=methods,
-            look=look,
+            look=figure_settings,
         ),
     run:
         pipeline.run(output, threads, log)
@@ -80,14 +80,14 @@ rule figures:
     """Draw one method's terms and leading rules."""
     input:
         script=script_file("figures.py"),
-        files=files_of(look),
+        files=files_of(figure_settings),
         read=made_by("preprocess"),
         mined=made_by("mine"),
         tables=made_by("tables"),
         outdated=pipeline.outdated("figures"),
     output:
-        shown("{dataset}/figures/terms-{method}.png"),
-        entry("{dataset}/figures/{method}/receipt"),
+        reported_file("{dataset}/figures/terms-{method}.png"),
+        receipt("{dataset}/figures/{method}"),
     log:
         log_file("{dataset}/figures/{method}"),
     resources:
@@ -96,7 +96,7 @@ rule figures:
     params:
         **keyed(
             setup=setup_to_mine,
-            look=look,
+            look=figure_settings,
         ),
     run:
         pipeline.run(output, threads, log)
@@ -110,9 +110,9 @@ rule study:
         compared=made_by("compare"),
         outdated=pipeline.outdated("study"),
     output:
-        shown("_study/summary.csv"),
-        published("_study/ranks.csv", "_study/tests.csv", "_study/verdict.txt"),
-        entry("_study/receipt"),
+        reported_file("_study/summary.csv"),
+        result_files("_study/ranks.csv", "_study/tests.csv", "_study/verdict.txt"),
+        receipt("_study"),
     log:
         log_file("_study"),
     resources:
@@ -136,8 +136,8 @@ rule workbook:
         compared=made_by("compare"),
         outdated=pipeline.outdated("workbook"),
     output:
-        published("{dataset}/results.xlsx"),
-        entry("{dataset}/workbook/receipt"),
+        result_files("{dataset}/results.xlsx"),
+        receipt("{dataset}/workbook"),
     log:
         log_file("{dataset}/workbook"),
     resources:
@@ -158,7 +158,7 @@ rule illustrate:
         read=made_by("preprocess"),
         discovered=made_by("discover"),
     output:
-        entry("{dataset}/illustrate/{key}"),
+        cache_entry("{dataset}/illustrate/{key}"),
     log:
         log_file("{dataset}/illustrate/{key}"),
     resources:
@@ -166,7 +166,7 @@ rule illustrate:
         runtime=needs.minutes(),
     params:
         **keyed(
-            rows=lambda wildcards: [Rows.of(each.settings) for each in methods(wildcards)],
+            rows=lambda wildcards: [Sampling.of(each.settings) for each in methods(wildcards)],
             public=lambda wildcards: all(each.settings.public for each in methods(wildcards)),
         ),
     run:
@@ -186,9 +186,9 @@ rule report:
         workbooks=made_by("workbook"),
         outdated=pipeline.outdated("report"),
     output:
-        shown("report.html"),
-        published("provenance.json"),
-        entry("report/receipt"),
+        reported_file("report.html"),
+        result_files("provenance.json"),
+        receipt("report"),
     log:
         log_file("report"),
     resources:
@@ -207,12 +207,12 @@ rule occasional_result:
     input:
         writer_of,
     output:
-        published("{dataset}/{file}"),
+        result_files("{dataset}/{file}"),
     log:
         log_file("{dataset}/occasional/{file}"),
     wildcard_constraints:
         dataset=f"{DATASETS}|_study",
-        file=f"{OCCASIONAL_RESULTS}|(?<=_study/)(?:{OF_THE_STUDY})",
+        file=f"{OCCASIONAL_RESULTS}|(?<=_study/)(?:{OCCASIONAL_IN_STUDY})",
     localrule: True
     run:
         if not os.path.exists(output[0]):

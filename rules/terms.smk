@@ -7,7 +7,7 @@ rule preprocess:
         script=script_file("preprocess.py"),
         files=files_of(source),
     output:
-        entry("{dataset}/preprocess/{key}"),
+        cache_entry("{dataset}/preprocess/{key}"),
     log:
         log_file("{dataset}/preprocess/{key}"),
     threads: needs.threads()
@@ -29,7 +29,7 @@ rule learn:
         files=files_of(recipe),
         read=made_by("preprocess"),
     output:
-        entry("{dataset}/learn/{method}/{shard}/{key}"),
+        cache_entry("{dataset}/learn/{method}/{shard}/{key}"),
     log:
         log_file("{dataset}/learn/{method}/{shard}/{key}"),
     threads: needs.threads()
@@ -38,7 +38,7 @@ rule learn:
         runtime=needs.minutes(lambda wildcards: [setup(wildcards)]),
     params:
         **keyed(
-            rows=rows,
+            rows=sampling,
             recipe=recipe,
             shard=lambda wildcards: int(wildcards.shard),
             shards=lambda wildcards: len(item_shards(wildcards)),
@@ -54,7 +54,7 @@ rule fuzzify:
         read=made_by("preprocess"),
         learned=made_by("learn", shard=item_shards),
     output:
-        entry("{dataset}/fuzzify/{method}/{key}"),
+        cache_entry("{dataset}/fuzzify/{method}/{key}"),
     log:
         log_file("{dataset}/fuzzify/{method}/{key}"),
     resources:
@@ -62,7 +62,7 @@ rule fuzzify:
         runtime=needs.minutes(),
     params:
         **keyed(
-            rows=rows,
+            rows=sampling,
             keep=lambda wildcards: recipe(wildcards).keep,
         ),
     run:

@@ -4,11 +4,11 @@ from fuzzylib.findings.discover import discover
 from fuzzylib.output.files import write_table
 from fuzzylib.output.finding_tables import findings_table
 from fuzzylib.settings.method import Discovery
-from fuzzylib.settings.recipe import Rows
+from fuzzylib.settings.recipe import Sampling
 from fuzzylib.workflow.job import Entry, Job, Values
 
 
-def main(job: Job, read: Entry, fuzzified: Entry, rows: Rows, wanted: Discovery) -> Values:
+def main(job: Job, read: Entry, fuzzified: Entry, rows: Sampling, wanted: Discovery) -> Values:
     findings = discover(rows.training(read["transactions"]), fuzzified["database"].terms, wanted)
     write_table(job.files / "findings", [findings_table(findings)], parquet=True)
     return {"findings": findings}

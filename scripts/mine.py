@@ -6,7 +6,7 @@ from fuzzylib.chain import Chain
 from fuzzylib.evaluation.overview import overview_of
 from fuzzylib.evaluation.summary import summarise
 from fuzzylib.settings.method import Settings
-from fuzzylib.settings.recipe import Rows
+from fuzzylib.settings.recipe import Sampling
 from fuzzylib.settings.source import Simulation
 from fuzzylib.workflow.job import Entry, Job, Values
 
@@ -25,7 +25,7 @@ def main(
     )
     itemsets, rules = chain.mine(), chain.find_rules()
 
-    data = Rows.of(settings).training(read["transactions"])
+    data = Sampling.of(settings).training(read["transactions"])
     summary = summarise(data, itemsets, rules, costs, simulation)
     overview = overview_of(
         summary, itemsets, rules, given=settings, cleaning=chain.unmatched, data=data

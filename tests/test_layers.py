@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+import graphlib
 import re
 import subprocess
 import sys
@@ -50,6 +51,17 @@ def test_imports_point_one_way():
             if name.startswith("fuzzylib."):
                 assert LAYER[name.split(".")[1]] <= LAYER[own], (file, name)
             assert own == "workflow" or not name.startswith("snakemake"), file
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    modules = {".".join(file.relative_to(ROOT).with_suffix("").parts): file for file in FILES}
+    needs = {
+        module: {part for name in imported(file) for part in (name, name.rpartition(".")[0])}
+        & modules.keys()
+        for module, file in modules.items()
+    }
+    # A circle raises a `CycleError` that lists its modules.
+    assert set(graphlib.TopologicalSorter(needs).static_order()) == set(modules)
 
 
 @pytest.mark.parametrize("script", sorted((ROOT / "scripts").glob("*.py")), ids=lambda p: p.stem)

@@ -16,14 +16,14 @@ from fuzzylib.measures import MEASURES, Use, measures_for
 
 
 class HeldOutScores:
-    """Each method's held-out rules on the same splits. One with none sits that split out."""
+    """Each method's held-out rules on the same splits. Means of rules skip a split without any."""
 
     def __init__(self, splits: Mapping[str, Sequence[HeldOut]], holdout: float) -> None:
         self.splits, self.holdout = splits, holdout
 
     def summary(self, method: str) -> Row:
         """Means over the splits, each with its 95% interval."""
-        runs = [run for run in self.splits[method] if run.shapes]
+        runs = [run for run in self.splits[method] if run.rule_items]
         row: Row = {}
         for name in measures_for(Use.EXPLAINS):
             if values := [r.explained[name] for r in self.splits[method] if name in r.explained]:
@@ -31,25 +31,25 @@ class HeldOutScores:
         row["splits"] = len(runs)
         if not runs:
             return row
-        row["rules_compared"] = float(np.mean([len(run.shapes) for run in runs]))
+        row["rules_compared"] = float(np.mean([len(run.rule_items) for run in runs]))
         scores = [split_scores(run) for run in runs]
         for name in measures_for(Use.OF_LEADING_RULES):
             values = [score[name] for score in scores]
             row |= interval(name, values, self.holdout, MEASURES[name].range)
-        pairs = list(combinations([set(run.shapes) for run in runs], 2))
+        pairs = list(combinations([set(run.rule_items) for run in runs], 2))
         return row | {"stability": _mean_jaccard(pairs)}
 
     def agreement(self) -> list[Row]:
         """How far two methods' rules are about the same items."""
         rows = []
         for method, other in combinations(self.splits, 2):
-            shapes = [
-                (set(a.shapes[:count]), set(b.shapes[:count]))
+            pairs = [
+                (set(a.rule_items[:count]), set(b.rule_items[:count]))
                 for a, b in zip(self.splits[method], self.splits[other], strict=True)
-                if (count := min(len(a.shapes), len(b.shapes)))
+                if (count := min(len(a.rule_items), len(b.rule_items)))
             ]
-            if shapes:
-                rows.append({"method": method, "other": other, "agreement": _mean_jaccard(shapes)})
+            if pairs:
+                rows.append({"method": method, "other": other, "agreement": _mean_jaccard(pairs)})
         return rows
 
     def tests(self) -> list[Row]:
@@ -73,7 +73,7 @@ class HeldOutScores:
 
 def split_scores(run: HeldOut, count: int | None = None) -> Row:
     """What a split explains, and the measures of its first `count` rules, or of all, if any."""
-    count = len(run.shapes) if count is None else count
+    count = len(run.rule_items) if count is None else count
     row: Row = run.explained | {"rules_compared": count}
     if count:
         row |= {name: float(values[:count].mean()) for name, values in run.measures.items()}
@@ -82,7 +82,7 @@ def split_scores(run: HeldOut, count: int | None = None) -> Row:
 
 
 def _side_by_side(one: HeldOut, other: HeldOut) -> tuple[Row, Row]:
-    count = min(len(one.shapes), len(other.shapes))
+    count = min(len(one.rule_items), len(other.rule_items))
     return split_scores(one, count), split_scores(other, count)
 
 
@@ -90,7 +90,7 @@ def _mean_jaccard(pairs: Sequence[tuple[set, set]]) -> float | None:
     return float(np.mean([len(a & b) / len(a | b) for a, b in pairs])) if pairs else None
 
 
-def own_numbers(summaries: Sequence[Summary], *, timed: bool) -> list[Row]:
+def run_rows(summaries: Sequence[Summary], *, timed: bool) -> list[Row]:
     """One row for each run, with the same columns of itemsets by size in all."""
     sizes = {
         name for summary in summaries for name in summary.numbers if name.startswith("itemsets_")

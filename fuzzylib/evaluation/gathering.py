@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import BaseModel
 
 from fuzzylib.core.transactions import Transactions
-from fuzzylib.evaluation.comparison import HeldOutScores, own_numbers, split_scores
-from fuzzylib.evaluation.results import Comparison, HeldOut, Row, Summary
+from fuzzylib.evaluation.comparison import HeldOutScores, run_rows, split_scores
+from fuzzylib.evaluation.results import Comparison, Facts, HeldOut, Row, Summary
 from fuzzylib.evaluation.verdicts import dataset_verdict
 from fuzzylib.measures import Use, measures_for
 from fuzzylib.settings.config import Setup
@@ -34,12 +34,12 @@ def compare(
     holdout = next((trial.holdout for trial, _ in done if trial.holdout), 0.0)
     timed = any(trial.timed for trial, _ in done if trial.purpose == "sweep")
     setups = [setup for setup, _ in main]
-    own_splits = [(setup, summary) for setup, summary in splits if not setup.swept]
-    scores = _scores([setup.method for setup in setups], own_splits, holdout)
-    numbers = own_numbers([summary for _, summary in main], timed=True)
+    main_splits = [(setup, summary) for setup, summary in splits if not setup.swept]
+    scores = _scores([setup.method for setup in setups], main_splits, holdout)
+    numbers = run_rows([summary for _, summary in main], timed=True)
     methods = [
-        _labels(setup) | own | scores.summary(setup.method)
-        for setup, own in zip(setups, numbers, strict=True)
+        _labels(setup) | row | scores.summary(setup.method)
+        for setup, row in zip(setups, numbers, strict=True)
     ]
     tests = scores.tests()
     return Comparison(
@@ -47,11 +47,11 @@ def compare(
         methods=methods,
         tests=tests,
         agreement=scores.agreement(),
-        miners=[_miners(*own, other) for own, (_, other) in zip(main, others, strict=False)],
+        miners=[_miners(*run, other) for run, (_, other) in zip(main, others, strict=False)],
         sweep=_sweep(sweep, splits, holdout, timed=timed),
         swept=list(sweep[0][0].swept) if sweep else [],
         convergence={
-            setup.method: _courses(setup.method, sweep, own_splits) or [summary.convergence]
+            setup.method: _courses(setup.method, sweep, main_splits) or [summary.convergence]
             for setup, summary in main
             if summary.convergence is not None
         },
@@ -89,27 +89,29 @@ def _labels(setup: Setup) -> Row:
     }
 
 
-def _facts(data: Transactions, setups: Sequence[Setup], unmatched: Mapping[str, int]) -> Row:
+def _facts(data: Transactions, setups: Sequence[Setup], unmatched: Mapping[str, int]) -> Facts:
     cleaning = {**data.cleaning, **unmatched}
     if setups[0].importance and not any(setup.ratings for setup in setups):
         cleaning["ratings_unused"] = 1
-    return {
+    facts: Facts = {
         "transactions": len(data),
         "items": len(data.items),
         "values": len(data.rows),
         "nominal_items": len(data.categories),
         "cleaning": cleaning,
-        **({"identifiers": data.identifiers} if data.identifiers else {}),
     }
+    if data.identifiers:
+        facts["identifiers"] = data.identifiers
+    return facts
 
 
-def _miners(setup: Setup, own: Summary, other: Summary) -> Row:
+def _miners(setup: Setup, main: Summary, other: Summary) -> Row:
     """Both miners on one fuzzy database."""
-    runs = [own, other] if setup.settings.miner == "apriori" else [other, own]
+    runs = [main, other] if setup.settings.miner == "apriori" else [other, main]
     row = {
         "method": setup.method,
-        "itemsets": own.numbers["itemsets"],
-        "identical": own.fingerprint == other.fingerprint,
+        "itemsets": main.numbers["itemsets"],
+        "identical": main.fingerprint == other.fingerprint,
     }
     for miner, run in zip(("apriori", "fpgrowth"), runs, strict=True):
         seconds, peak = run.costs["mine"]
@@ -123,31 +125,37 @@ def _sweep(sweep: Runs, splits: Runs, holdout: float, *, timed: bool) -> list[Ro
     for setup, summary in splits:
         at_point.setdefault(repr(setup.swept), []).append((setup, summary))
     rows = []
-    numbers = own_numbers([summary for _, summary in sweep], timed=timed)
-    for (setup, _), own in zip(sweep, numbers, strict=True):
+    numbers = run_rows([summary for _, summary in sweep], timed=timed)
+    for (setup, _), found in zip(sweep, numbers, strict=True):
         swept = {name: _cell(value) for name, value in setup.swept.items()}
         # The run's own numbers come last, so that a threshold in words is shown as a number.
-        rows.append({"method": setup.method} | swept | own)
+        rows.append({"method": setup.method} | swept | found)
         if runs := at_point.get(repr(setup.swept)):
             rows[-1] |= _scores([setup.method], runs, holdout).summary(setup.method)
     return rows
 
 
 def _cell(value: Any) -> Any:
+    """A setting's value as a table shows it. A file goes by its name, without its folder."""
     if isinstance(value, Path):
         return value.name
     if isinstance(value, list):
-        value = [own.name if isinstance(own, Path) else own for own in value]
+        value = [part.name if isinstance(part, Path) else part for part in value]
     return str(value) if isinstance(value, str | list | tuple | dict | BaseModel) else value
 
 
 def _courses(method: str, sweep: Runs, splits: Runs) -> list[np.ndarray]:
     """One course for each seed: of the sweep if it varies the seed, or else of the splits."""
-    own = [(setup.swept, summary) for setup, summary in sweep if setup.method == method]
+    points = [(setup.swept, summary) for setup, summary in sweep if setup.method == method]
+
+    def without_seed(swept: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in swept.items() if name != "seed"}
+
     runs = [
         summary
-        for swept, summary in own
-        if "seed" in swept and swept | {"seed": 0} == own[0][0] | {"seed": 0}
+        for swept, summary in points
+        if "seed" in swept and without_seed(swept) == without_seed(points[0][0])
     ]
-    runs = runs or [summary for setup, summary in splits if setup.method == method]
+    if not runs:
+        runs = [summary for setup, summary in splits if setup.method == method]
     return [run.convergence for run in runs if run.convergence is not None]

@@ -1,4 +1,4 @@
-"""Boiling a full run down to its `Overview`."""
+"""The `Overview` of a run on all the data: what the figures and the report need of it."""
 
 import math
 from pathlib import Path
@@ -18,6 +18,9 @@ from fuzzylib.settings.method import Settings
 
 SHOWN_RULES = 20
 SCATTERED_RULES = 3_000
+_CURVE_POINTS = 80
+_LOWERING = 4
+"""Where a support gives nothing, the advice is to divide it by this."""
 
 
 def overview_of(
@@ -31,7 +34,9 @@ def overview_of(
 ) -> Overview:
     """`given` are the settings before any threshold was tightened."""
     settings = itemsets.settings
-    supports = [own[listed] for own, listed in zip(itemsets.supports, itemsets.listed, strict=True)]
+    supports = [
+        of_size[listed] for of_size, listed in zip(itemsets.supports, itemsets.listed, strict=True)
+    ]
     sample = rules[:: max(1, math.ceil(len(rules) / SCATTERED_RULES))].measures
     return Overview(
         summary,
@@ -59,7 +64,7 @@ def _curve(values: np.ndarray, threshold: float) -> np.ndarray:
     if not len(values):
         return np.empty((0, 2))
     values = np.sort(values)
-    ranks = np.geomspace(1, len(values), 80).round().astype(int)
+    ranks = np.geomspace(1, len(values), _CURVE_POINTS).round().astype(int)
     steps = np.unique(np.append(values[-ranks], min(threshold, values[0])))
     return np.column_stack([steps, len(values) - np.searchsorted(values, steps)])
 
@@ -98,9 +103,10 @@ def notes(itemsets: Itemsets, rules: Rules, items: int) -> list[str]:
 
 def _lower(support: float, database: FuzzyDatabase) -> str:
     """Advice on a support that gave nothing."""
-    if database.quantities or support / 4 * len(database) >= FEWEST_ROWS:
-        return f"try min_support {support / 4:.1g}"
-    return f"a min_support of {support / 4:.1g} would let rules rest on fewer than five rows"
+    lower = support / _LOWERING
+    if database.quantities or lower * len(database) >= FEWEST_ROWS:
+        return f"try min_support {lower:.1g}"
+    return f"a min_support of {lower:.1g} would let rules rest on fewer than five rows"
 
 
 def _unmatched(terms: Terms, items: int, file: str) -> list[str]:
@@ -110,4 +116,6 @@ def _unmatched(terms: Terms, items: int, file: str) -> list[str]:
         f"Items without terms in {file}, and so not mined": [terms.labels[item] for item in bare],
         f"Items of {file} that are not in the data": terms.labels[items:],
     }
-    return [f"{case}: {len(own):,}, such as '{own[0]}'." for case, own in cases.items() if own]
+    return [
+        f"{case}: {len(names):,}, such as '{names[0]}'." for case, names in cases.items() if names
+    ]

@@ -22,8 +22,8 @@ def recovered(
         least, greatest = truth.levels[item, level]
         values, planted = data.values_of(item), np.zeros(len(data))
         planted[data.rows_of(item)] = (least <= values) & (values <= greatest)
-        own = np.flatnonzero(database.terms.table["item"] == item).tolist()
-        return [term for term in own if _jaccard(database.column(term), planted) >= LIKENESS]
+        of_item = np.flatnonzero(database.terms.table["item"] == item).tolist()
+        return [term for term in of_item if _jaccard(database.column(term), planted) >= LIKENESS]
 
     found = [
         np.any(

@@ -1,7 +1,7 @@
 """What is remembered of a run for the comparison, the figures and the report."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
@@ -9,6 +9,21 @@ from fuzzylib.common.stopwatch import Cost
 from fuzzylib.rules.ruleset import Rules
 
 Row = dict[str, Any]
+"""A line of a table whose columns depend on the run. `fuzzylib.measures` describes them."""
+
+
+class Facts(TypedDict):
+    """What was read of a data set, as summary.json holds it.
+
+    `cleaning` counts what was dropped or merged, by reason. `identifiers` were left out.
+    """
+
+    transactions: int
+    items: int
+    values: int
+    nominal_items: int
+    cleaning: dict[str, int]
+    identifiers: NotRequired[list[str]]
 
 
 @dataclass(frozen=True)
@@ -16,13 +31,13 @@ class HeldOut:
     """The leading rules of a training part, judged on the rest. Each array has one value a rule.
 
     `coverage[k]` is the share of held-out transactions to which one of rules 0 to k applies.
-    `shapes` gives each rule's antecedent items and consequent item, whatever their terms.
+    `rule_items` has each rule's antecedent items and consequent item, whatever their terms.
     `explained` has that measure of the rules, and of the findings if there are any.
     """
 
     measures: dict[str, np.ndarray]
     coverage: np.ndarray
-    shapes: list[tuple[tuple[int, ...], int]]
+    rule_items: list[tuple[tuple[int, ...], int]]
     explained: dict[str, float] = field(default_factory=dict)
 
 
@@ -76,10 +91,17 @@ class Overview:
 class Comparison:
     """The methods side by side on one data set, with `facts` about it. Tables are lists of rows.
 
-    `verdict` is one sentence on which method is ahead, and how sure that is.
+    Attributes
+    ----------
+    methods, miners : a row for each method; see comparison.csv and the table of the two miners.
+    tests, agreement : rows for the pairs of methods.
+    sweep, swept : a row for each method and point of the grid, and the settings that it varies.
+    convergence : for each GA, one course of its best fitness for each seed.
+    splits : a row for each method and split.
+    verdict : one sentence on which method is ahead, and how sure that is.
     """
 
-    facts: Row
+    facts: Facts
     methods: list[Row]
     tests: list[Row]
     agreement: list[Row]

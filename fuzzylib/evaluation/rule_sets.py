@@ -1,5 +1,7 @@
 """The figures that papers give of a method's whole rule set. docs/study.md has the formulas."""
 
+import math
+
 import numpy as np
 
 from fuzzylib.common.compiled import kernel
@@ -8,6 +10,8 @@ from fuzzylib.core.rows import grouped, used_among
 from fuzzylib.evaluation.results import Row
 from fuzzylib.measures import Supports
 from fuzzylib.rules.ruleset import Rules
+
+_WORD_BITS = 64
 
 
 def netconf(s: Supports) -> np.ndarray:
@@ -29,14 +33,14 @@ def yules_q(s: Supports) -> np.ndarray:
 
 def rule_set_numbers(rules: Rules, database: FuzzyDatabase) -> Row:
     """Unweighted means, each over the rules for which it is finite, and the records covered."""
-    own = rules.measures
-    sides = (own[f"{side}_support"] for side in ("antecedent", "consequent", "plain", "chance"))
+    columns = rules.measures
+    sides = (columns[f"{side}_support"] for side in ("antecedent", "consequent", "plain", "chance"))
     supports = Supports._make([*sides, len(database)])
     with np.errstate(divide="ignore", invalid="ignore"):
         measures = {
-            "support": own["plain_support"],
-            "confidence": own["plain_confidence"],
-            **{n: own[n] for n in ("lift", "textbook_lift", "conviction", "certainty_factor")},
+            "support": columns["plain_support"],
+            "confidence": columns["plain_confidence"],
+            **{n: columns[n] for n in ("lift", "textbook_lift", "conviction", "certainty_factor")},
             "netconf": netconf(supports),
             "yules_q": yules_q(supports),
             "length": rules.lengths,
@@ -54,12 +58,13 @@ def records_covered(rules: Rules, database: FuzzyDatabase) -> float:
     if not len(rules):
         return 0.0
     used = used_among(len(database.terms), rules.antecedents, rules.consequents)
-    # A bit for each transaction. The last row, which the padding of -1 picks, is all ones.
-    bits = np.full((len(used) + 1, -(-len(database) // 64)), ~np.uint64(0))
-    for own, term in zip(bits, used, strict=False):
-        holds = np.zeros(64 * len(own), bool)
+    # Each term has a row of words, with a bit for each transaction in which it holds. A last row of
+    # ones serves the -1 that pads a short antecedent.
+    bits = np.full((len(used) + 1, math.ceil(len(database) / _WORD_BITS)), ~np.uint64(0))
+    for words, term in zip(bits, used, strict=False):
+        holds = np.zeros(_WORD_BITS * len(words), bool)
         holds[database.rows[database.starts[term] : database.starts[term + 1]]] = True
-        own[:] = np.packbits(holds).view(np.uint64)
+        words[:] = np.packbits(holds).view(np.uint64)
     places = np.append(used.searchsorted(np.arange(len(database.terms))), len(used))
     covered = np.zeros(bits.shape[1], np.uint64)
     order, firsts = grouped(places[rules.consequents], len(used))
@@ -71,7 +76,11 @@ def records_covered(rules: Rules, database: FuzzyDatabase) -> float:
 def _cover(
     bits: np.ndarray, antecedents: np.ndarray, firsts: np.ndarray, covered: np.ndarray
 ) -> None:
-    """The rules from `firsts[c]` on conclude term c. They are tried only where it is uncovered."""
+    """Set the bits of `covered` where some rule holds.
+
+    The rules from `firsts[c]` up to `firsts[c + 1]` have term c as their consequent. They are tried
+    only on the transactions in which c holds and that no rule has covered yet.
+    """
     for consequent in range(len(firsts) - 1):
         for word in range(len(covered)):
             uncovered = bits[consequent, word] & ~covered[word]

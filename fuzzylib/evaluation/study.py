@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from statistics import fmean, stdev
 
 import numpy as np
@@ -37,25 +38,34 @@ class Study:
     @property
     def ranks(self) -> list[Row]:
         return [
-            {"measure": measure, "method": method, "mean_rank": mean, "datasets": len(own.datasets)}
-            for measure, own in self.rankings.items()
-            for method, mean in own.mean_ranks.items()
+            {
+                "measure": measure,
+                "method": method,
+                "mean_rank": mean,
+                "datasets": len(ranking.datasets),
+            }
+            for measure, ranking in self.rankings.items()
+            for method, mean in ranking.mean_ranks.items()
         ]
 
     @property
     def tests(self) -> list[Row]:
-        return [
-            {"measure": measure, "test": test, "datasets": len(own.datasets)} | row
-            for measure, own in self.rankings.items()
-            for test, rows in (("wilcoxon", own.pairs), ("friedman", [own.friedman]))
-            for row in filter(None, rows)
-        ]
+        rows: list[Row] = []
+        for measure, ranking in self.rankings.items():
+            labels = {"measure": measure, "test": "wilcoxon", "datasets": len(ranking.datasets)}
+            rows += [{**labels, **pair} for pair in ranking.pairs]
+            if ranking.friedman:
+                rows.append({**labels, "test": "friedman", **ranking.friedman})
+        return rows
 
 
 def study_of(comparisons: Mapping[str, Comparison]) -> Study:
     summary, timings, from_files = [], [], []
     for dataset, comparison in comparisons.items():
-        size = {name: comparison.facts[name] for name in ("transactions", "items")}
+        size = {
+            "transactions": comparison.facts["transactions"],
+            "items": comparison.facts["items"],
+        }
         for main in comparison.methods:
             labels = {"dataset": dataset, "method": main["method"]} | size
             splits = [row for row in comparison.splits if row["method"] == main["method"]]
@@ -76,10 +86,11 @@ def _over_splits(main: Row, splits: Sequence[Row]) -> Row:
     """
     nothing = {name: 0.0 for name in _OF_LEADING_RULES if name != "rule_length"}
     runs = [nothing | split for split in splits if "rules_explained" in split]
-    row: Row = {"splits": len(runs), "splits_without_rules": sum(not r["rules"] for r in runs)}
+    without_rules = [run for run in runs if not run["rules"]]
+    row: Row = {"splits": len(runs), "splits_without_rules": len(without_rules)}
     for name in _AVERAGED:
         if values := [run[name] for run in runs or [main] if name in run]:
-            row |= {name: fmean(values), f"{name}_sd": stdev(values) if values[1:] else None}
+            row |= {name: fmean(values), f"{name}_sd": stdev(values) if len(values) > 1 else None}
     return row
 
 
@@ -89,15 +100,14 @@ def _ranking(summary: Sequence[Row], measure: str) -> Ranking | None:
     for row in summary:
         if measure in row:
             scores.setdefault(row["dataset"], {})[row["method"]] = row[measure]
-    lineups = list(dict.fromkeys(map(tuple, scores.values())))
-    shared = dict.fromkeys(
-        tuple(m for m in one if m in other) for one in lineups for other in lineups
-    )
-    blocks = [
-        ([dataset for dataset, own in scores.items() if own.keys() >= set(methods)], list(methods))
-        for methods in shared
-    ]
-    if not (blocks := [block for block in blocks if min(map(len, block)) > 1]):
+    lineups = list(dict.fromkeys(tuple(by_method) for by_method in scores.values()))
+    blocks = []
+    for one, other in product(lineups, repeat=2):
+        methods = [method for method in one if method in other]
+        datasets = [name for name, by_method in scores.items() if by_method.keys() >= set(methods)]
+        if len(methods) > 1 and len(datasets) > 1:
+            blocks.append((datasets, methods))
+    if not blocks:
         return None
     datasets, methods = max(blocks, key=lambda block: len(block[0]) * len(block[1]))
     return rank(datasets, methods, np.array([[scores[d][m] for m in methods] for d in datasets]))

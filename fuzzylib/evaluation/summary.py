@@ -1,4 +1,4 @@
-"""Boiling a run down to its `Summary`."""
+"""The `Summary` of a run: the few numbers by which it is compared with others."""
 
 import hashlib
 from pathlib import Path
@@ -20,6 +20,9 @@ from fuzzylib.rules.ruleset import Rules
 from fuzzylib.settings.source import Simulation
 
 RESOLUTION_ITEMS = 40
+"""A method's resolution is the mean over so many of the commonest items."""
+SIGNIFICANT = 0.05
+"""A rule is counted as significant if its corrected p-value is at most this."""
 
 
 def summarise(
@@ -44,7 +47,7 @@ def summarise(
         "nonredundant_rules": int((~rules.measures["redundant"]).sum()),
     }
     if "p_value" in rules.measures:
-        numbers["significant_rules"] = int((rules.measures["p_value"] <= 0.05).sum())
+        numbers["significant_rules"] = int((rules.measures["p_value"] <= SIGNIFICANT).sum())
     if len(items := data.commonest_items(RESOLUTION_ITEMS)):
         numbers["resolution"] = float(np.mean([resolution(data, database, item) for item in items]))
     numbers |= rule_set_numbers(rules, database)
@@ -56,13 +59,17 @@ def summarise(
 
 
 def resolution(data: Transactions, database: FuzzyDatabase, item: int) -> float:
-    """The share of an item's variance that its kept terms explain."""
+    """The share of an item's variance that its kept terms explain.
+
+    It is the sum over the terms of (Σ u μ)² / Σ μ, where the sums are over the transactions, μ is
+    the term's degree, and u is the item's value, centred and scaled so that Σ u² = 1.
+    """
     values, u = data.values_of(item), np.zeros(len(data))
     u[data.rows_of(item)] = standardised(values, values, np.ones(len(values)), data.quantities)
     explained = 0.0
     for term in np.flatnonzero((database.terms.table["item"] == item) & (database.counts > 0)):
-        own = slice(database.starts[term], database.starts[term + 1])
-        moment = (u[database.rows[own]] * database.degrees[own]).sum()
+        entries = slice(database.starts[term], database.starts[term + 1])
+        moment = (u[database.rows[entries]] * database.degrees[entries]).sum()
         explained += moment**2 / database.counts[term] / ONE
     return round(explained, 10)
 
@@ -76,10 +83,10 @@ def _fingerprint(itemsets: Itemsets) -> str:
 
 
 def _convergence(terms: Terms) -> np.ndarray | None:
-    """An item that stalled keeps its last values."""
+    """Each generation's mean over the items. One whose search ended early keeps its last values."""
     if not terms.history:
         return None
-    sums = np.zeros((max(map(len, terms.history.values())), HISTORY.itemsize // 8))
+    sums = np.zeros((max(map(len, terms.history.values())), len(HISTORY.descr)))
     for course in terms.history.values():
         values = np.ascontiguousarray(course).view(float).reshape(len(course), -1)
         values = np.where(np.isfinite(values), values, 0)

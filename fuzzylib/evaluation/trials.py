@@ -40,13 +40,13 @@ def run_trials(
 ) -> list[tuple[Trial, Summary]]:
     """Each trial with its summary. `fuzzified` may give a trial's database, if one is at hand."""
     groups = with_same_terms(trials)
-    stages = (_Shared(group, data_of, threads, remember, fuzzified) for group in groups)
+    stages = (_SharedStages(group, data_of, threads, remember, fuzzified) for group in groups)
     steps = ((shared, trial) for shared in stages for trial in shared.in_order_of_search())
     return [(t, shared.summary(t)) for shared, t in progress(steps, len(trials), "trials")]
 
 
 @dataclass
-class _Shared:
+class _SharedStages:
     """The stages that trials with the same terms have in common. None runs until one needs it."""
 
     trials: list[Trial]
@@ -55,6 +55,7 @@ class _Shared:
     remember: Remember
     at_hand: Callable[[Trial], Fuzzified | None]
     last_search: tuple[str, Any] = ("", None)
+    """The latest search, with its lattice and cost. Trials that share one run one after another."""
 
     def in_order_of_search(self) -> Iterable[Trial]:
         return sorted(self.trials, key=lambda trial: repr(self._search(trial)))
@@ -80,13 +81,15 @@ class _Shared:
         return Yardstick(*self.parts)
 
     @cached_property
-    def floors(self) -> dict[str, float]:
+    def lowest_supports(self) -> dict[str, float]:
         """The lowest support that is asked of each search."""
-        floors: dict[str, float] = {}
+        lowest_supports: dict[str, float] = {}
         for trial in self.trials:
             search = repr((_without_thresholds(trial.setup.settings), trial.setup.ratings))
-            floors[search] = min(floors.get(search, 1), trial.setup.settings.support)
-        return floors
+            lowest_supports[search] = min(
+                lowest_supports.get(search, 1), trial.setup.settings.support
+            )
+        return lowest_supports
 
     def _search(self, trial: Trial) -> tuple[Settings, Path | None] | None:
         """The search from which a trial's itemsets can be filtered, unless it needs its own."""
@@ -94,8 +97,8 @@ class _Shared:
         if trial.timed or settings.min_support is None:
             return None
         search = _without_thresholds(settings)
-        floor = self.floors[repr((search, ratings))]
-        return search.model_copy(update={"min_support": floor}), ratings
+        lowest = self.lowest_supports[repr((search, ratings))]
+        return search.model_copy(update={"min_support": lowest}), ratings
 
     def summary(self, trial: Trial) -> Summary:
         settings = _without_learning(trial.setup.settings)
@@ -108,7 +111,7 @@ class _Shared:
         except NoSuchTermError:
             if not trial.holdout:
                 raise
-            # The terms of a training part may lack one that is named. It sits that split out.
+            # The terms of a training part may lack one that is named. That split has no rules.
             return Summary({}, {}, "", None, HeldOut({}, np.empty(0), []))
         except LimitError as error:
             support = (self._search(trial) or [settings])[0].support
@@ -153,13 +156,15 @@ class _Shared:
 
 
 def _without_learning(settings: Settings) -> Settings:
-    """With defaults where the terms have already had their say, so that more trials are equal."""
-    own_measure = settings.rules.rank_by in settings.plugins
-    return settings.reset({*LEARNING} - {"terms", "algebras", *["options"] * own_measure})
+    """With defaults for the settings that only make terms, so that more trials share results."""
+    still_needed = {"terms", "algebras"}
+    if settings.rules.rank_by in settings.plugins:
+        still_needed.add("options")
+    return settings.reset(set(LEARNING) - still_needed)
 
 
 def _without_thresholds(settings: Settings) -> Settings:
-    """Likewise for what only chooses among the itemsets that a search has found."""
+    """With defaults also for the settings that only choose among the itemsets that were found."""
     sides = settings.rules.model_dump(include={"antecedent", "consequent"})
     untargeted = settings.reset({"rules", "min_support", "min_confidence", "score", "findings"})
     return _without_learning(untargeted).model_copy(update={"rules": Selection(**sides)})

@@ -27,14 +27,18 @@ def dataset_verdict(methods: Sequence[Row], tests: Sequence[Row]) -> str:
         return f"The {what} of {called(leader)}, the only method, {share}{doubt}."
     if level := [r["method"] for r in others if _percent(r[measure]) == _percent(best[measure])]:
         return f"{called(leader, *level)} are level: their {what} {share}{doubt}."
-    own = [t for t in tests if t["measure"] == measure and leader in (t["method"], t["other"])]
+    of_leader = [
+        test
+        for test in tests
+        if test["measure"] == measure and leader in (test["method"], test["other"])
+    ]
     beaten = {
-        test["other" if test["difference"] > 0 else "method"]
-        for test in own
+        test["other"] if test["difference"] > 0 else test["method"]
+        for test in of_leader
         if test["p_holm"] <= LEVEL
     } - {leader}
     sureness = f"but a test of that needs {ENOUGH_FOR_A_TEST} or more splits"
-    if own:
+    if of_leader:
         close = called(*(row["method"] for row in others if row["method"] not in beaten))
         sureness = _sureness(close, beaten, "corrected t-tests")
     return (
@@ -55,7 +59,7 @@ def study_verdict(rankings: Mapping[str, Ranking], from_files: Collection[str]) 
     if level := [method for method, mean in others if mean == best]:
         return f"{opening}, {called(leader, *level)} share the best mean rank, {best:.2f}{doubt}."
     beaten = [
-        pair["other" if pair["method"] == leader else "method"]
+        pair["other"] if pair["method"] == leader else pair["method"]
         for pair in ranking.pairs
         if pair["ahead"] == leader
     ]
@@ -92,6 +96,7 @@ def _called(from_files: Collection[str], *methods: str) -> str:
 
 
 def _sureness(close: str, beaten: Collection[str], tests: str) -> str:
+    """The leader is significantly ahead of the `beaten` methods, and not of the `close` ones."""
     how = f"({tests} with Holm's correction, at the {LEVEL:.0%} level)"
     if not beaten:
         return f"but that may be chance {how}"
@@ -101,10 +106,11 @@ def _sureness(close: str, beaten: Collection[str], tests: str) -> str:
 
 
 def _doubt(from_files: Sequence[str]) -> str:
-    seen = (
-        f"; the terms of {enumerated(from_files)} come from a file, and may have seen held-out rows"
-    )
-    return seen if from_files else ""
+    """A clause to end a verdict with, or nothing."""
+    if not from_files:
+        return ""
+    methods = enumerated(from_files)
+    return f"; the terms of {methods} come from a file, and may have seen held-out rows"
 
 
 def _percent(share: float) -> str:

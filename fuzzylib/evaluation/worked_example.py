@@ -13,7 +13,8 @@ from fuzzylib.mining.sparse import transpose
 
 SMALL = 12
 """The most transactions, and the most items, of a worked example."""
-_MOST_ROWS = 60
+_MOST_ROWS, _MOST_NODES = 60, 30
+"""A longer table of itemsets or a larger tree is left out."""
 
 
 def _is_small(itemsets: Itemsets) -> bool:
@@ -56,7 +57,7 @@ def _all_combinations(itemsets: Itemsets, texts: list[str]) -> list[Row]:
     """Every itemset of the frequent terms that occurs at all, as the paper lists them."""
     database, settings = itemsets.database, itemsets.settings
     frequent = np.isin(np.arange(len(texts)), itemsets.lattice.terms[itemsets.frequent[0]])
-    only_frequent = replace(database, counts=database.counts * frequent)
+    only_frequent = replace(database, counts=np.where(frequent, database.counts, 0))
     everything = settings.model_copy(update={"min_support": 1e-9, "max_itemsets": 10**6})
     found = mine(only_frequent, everything, itemsets.importance)
     levels = zip(found.lattice.levels, found.weights, found.supports, strict=True)
@@ -85,4 +86,4 @@ def fp_tree(itemsets: Itemsets) -> dict[tuple[tuple[int, float], ...], int]:
     tree = build_tree(entries, paths, len(terms), False)
     steps = list(zip(terms[entries.terms].tolist(), (entries.degrees / ONE).tolist(), strict=True))
     nodes = {tuple(steps[p["first"] - 1 : p["stop"]][::-1]): int(p["weight"]) for p in tree.paths}
-    return nodes if len(nodes) <= _MOST_ROWS // 2 else {}
+    return nodes if len(nodes) <= _MOST_NODES else {}

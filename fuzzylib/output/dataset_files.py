@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from fuzzylib.evaluation.results import Comparison, Overview
+from fuzzylib.output.catalogue import LEADING_RULES_TABLE
 from fuzzylib.output.files import write_json, write_rows
 from fuzzylib.output.latex import write_tables
 from fuzzylib.output.small_tables import comparison_tables, step_tables, top_rules
@@ -24,5 +25,6 @@ def write_dataset(folder: Path, comparison: Comparison, overviews: Mapping[str, 
     write_rows(folder / "timings", timings)
 
     tables = comparison_tables(comparison) | step_tables(overviews)
-    tables |= {f"rules-{method}": top_rules(method, o.shown) for method, o in overviews.items()}
+    for method, overview in overviews.items():
+        tables[LEADING_RULES_TABLE.format(method=method)] = top_rules(method, overview.shown)
     write_tables(folder / "tables", tables)

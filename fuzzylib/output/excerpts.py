@@ -8,6 +8,9 @@ from fuzzylib.measures import Use, lower_is_better, measures_for
 from fuzzylib.rules.own_measure import own_columns
 from fuzzylib.rules.ruleset import Rules
 
+_BEST, _ORDINARY, _REDUNDANT = range(3)
+"""The order in which rules get a place in an excerpt."""
+
 
 def measures_shown(rules: Rules) -> list[str]:
     usual = measures_for(Use.RULES)
@@ -28,10 +31,11 @@ def excerpt(rules: Rules, count: int) -> Rules:
     sorting shows the true top, and the rest to the first that are not redundant."""
     if len(rules) <= count:
         return rules
-    names, priority = measures_shown(rules), np.where(rules.measures["redundant"], 2, 1)
+    names = measures_shown(rules)
+    priority = np.where(rules.measures["redundant"], _REDUNDANT, _ORDINARY)
     each = count // (2 * len(names))
     for name in names:
         badness = rules.measures[name] if lower_is_better(name) else -rules.measures[name]
         near = np.flatnonzero(badness <= np.partition(badness, each)[each])
-        priority[near[np.argsort(badness[near], kind="stable")[:each]]] = 0
+        priority[near[np.argsort(badness[near], kind="stable")[:each]]] = _BEST
     return rules[np.sort(np.argsort(priority.astype(np.int8), kind="stable")[:count])]

@@ -14,13 +14,8 @@ def headlines(sections: Sequence[Section]) -> list[str]:
     """For each data set, its first method's leading findings, then a line for each method."""
     lines, shown = [], max(_HEADLINES // len(sections), 1)
     for section in sections:
-        for method in [each for each in section.methods if each.seeks_findings][:1]:
-            said = sentences(method.findings)
-            first = f"{min(shown, len(said))} of {len(said)}" if shown < len(said) else len(said)
-            lines.append(
-                f"{section.name}: " + (f"findings of {method.name} ({first}):" if said else NOTHING)
-            )
-            lines += [f"  {' '.join(printable(sentence).split())}" for sentence in said[:shown]]
+        if seeking := [method for method in section.methods if method.seeks_findings]:
+            lines += _findings(section.name, seeking[0], shown)
         lines += [
             " ".join([f"{section.name}/{method.name}: {_counts(method)}.", *method.overview.notes])
             for method in section.methods
@@ -28,6 +23,19 @@ def headlines(sections: Sequence[Section]) -> list[str]:
     return lines
 
 
+def _findings(dataset: str, method: MethodResults, most: int) -> list[str]:
+    said = sentences(method.findings)
+    if not said:
+        return [f"{dataset}: {NOTHING}"]
+    count = f"{most} of {len(said)}" if most < len(said) else str(len(said))
+    lines = [f"  {' '.join(printable(sentence).split())}" for sentence in said[:most]]
+    return [f"{dataset}: findings of {method.name} ({count}):", *lines]
+
+
 def _counts(method: MethodResults) -> str:
-    rules, itemsets = (method.overview.summary.numbers[name] for name in ("rules", "itemsets"))
-    return f"{rules:,} rule{'s' * (rules != 1)} from {itemsets:,} itemset{'s' * (itemsets != 1)}"
+    numbers = method.overview.summary.numbers
+    return f"{_counted(numbers['rules'], 'rule')} from {_counted(numbers['itemsets'], 'itemset')}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -10,7 +10,8 @@ from fuzzylib.output.small_tables import SmallTable
 _ESCAPES = str.maketrans(
     {
         **{special: f"\\{special}" for special in "&%$#_{}"},
-        **{bracket: f"{{{bracket}}}" for bracket in "[]*"},  # These could follow a \\ or a rule.
+        # At the start of a row, LaTeX would take these for an argument of the line break before.
+        **{bracket: f"{{{bracket}}}" for bracket in "[]*"},
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",
@@ -32,10 +33,7 @@ def tabular(table: SmallTable) -> str:
     """A `tabular` to `\\input` into a table of one's own."""
     cells = table.cells
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    alignment = "".join(
-        "r" if numeric else "l" if width <= _WIDEST else r"p{0.3\linewidth}"
-        for numeric, width in zip(table.numeric, widths, strict=True)
-    )
+    alignment = "".join(map(_alignment, table.numeric, widths))
     escaped = [[printable(c).translate(_ESCAPES) for c in row] for row in [table.headings, *cells]]
     for row, column in table.best:
         escaped[row + 1][column] = rf"\textbf{{{escaped[row + 1][column]}}}"
@@ -46,6 +44,12 @@ def tabular(table: SmallTable) -> str:
     ]
     lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", head, r"\midrule", *body]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def _alignment(numeric: bool, width: int) -> str:
+    if numeric:
+        return "r"
+    return "l" if width <= _WIDEST else r"p{0.3\linewidth}"
 
 
 def write_tables(folder: Path, tables: Mapping[str, SmallTable]) -> None:

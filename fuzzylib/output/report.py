@@ -167,8 +167,8 @@ def _groups(findings: Findings) -> Iterator[tuple[list[str], list[Row]]]:
             | {name: findings.measures[name][at] for name in ("group", "lift")}
         )
     for _, group in groupby(rows, lambda row: row["group"]):
-        own = list(group)
-        yield list(dict.fromkeys(item for row in own for item in row["items"])), own
+        members = list(group)
+        yield list(dict.fromkeys(item for row in members for item in row["items"])), members
 
 
 def _tables(section: Section) -> dict[str, SmallTable]:

@@ -10,6 +10,7 @@ from fuzzylib.common.names import AND
 from fuzzylib.evaluation.results import Comparison, Overview, Row
 from fuzzylib.evaluation.verdicts import whose_rules, with_terms_from_files
 from fuzzylib.measures import MEASURES, Use, measures_for
+from fuzzylib.output.catalogue import WORKED_STEPS, ComparisonTable
 from fuzzylib.rules.own_measure import own_columns
 from fuzzylib.rules.ruleset import Rules
 
@@ -23,11 +24,14 @@ RULE_SET_CAPTION = (
 BLANK = "\N{EN DASH}"
 TOP_RULES = 10
 INTERVAL = ("_ci", "_low", "_high")
+"""The endings of the columns that hold a measure's 95% interval."""
+_FAR_APART = 30
+"""Numbers that differ by this factor are not given the same decimals."""
 
 
 @dataclass(frozen=True)
 class SmallTable:
-    """A titled table. The columns of the `INTERVAL` of `x` are shown in its cells."""
+    """A titled table. A measure's interval is shown in the measure's cells, not in columns."""
 
     title: str
     caption: str
@@ -89,7 +93,8 @@ def _written(rows: Sequence[Row], name: str) -> list[str]:
     """A column's cells, with the same decimals in all unless their sizes are far apart."""
     values = [row.get(name) for row in rows]
     sizes = [abs(value) for value in values if isinstance(value, float) and value]
-    aligned = any(size % 1 for size in sizes) and max(sizes) < 30 * min(sizes)
+    has_fractions = not all(size.is_integer() for size in sizes)
+    aligned = has_fractions and max(sizes) < _FAR_APART * min(sizes)
     decimals = decimals_for(max(sizes)) if aligned else 0
 
     def digits(value: Any) -> str:
@@ -129,14 +134,14 @@ def comparison_tables(comparison: Comparison) -> dict[str, SmallTable]:
     def columns_for(use: Use) -> list[Row]:
         return with_intervals(rows, ["method", *measures_for(use)])
 
-    tables = {
-        "own-figures": SmallTable(
+    tables: dict[str, SmallTable] = {
+        ComparisonTable.OWN_FIGURES: SmallTable(
             "Each method by its own thresholds",
             "Methods define support differently, so these counts do not rank them. Significant: "
             "corrected p of 0.05 or less. Resolution: the share of variance that terms explain.",
             columns_for(Use.OWN_FIGURES),
         ),
-        "held-out": SmallTable(
+        ComparisonTable.HELD_OUT: SmallTable(
             "The leading rules on held-out transactions",
             f"{training_note(rows)} Unweighted means over the splits, with 95% intervals. Means "
             "over fewer rules tend to be higher. Lift is 1 at chance. "
@@ -145,28 +150,28 @@ def comparison_tables(comparison: Comparison) -> dict[str, SmallTable]:
             "Stability: the overlap, by items, between the rules of different splits and seeds.",
             columns_for(Use.HELD_OUT) if any("rules_explained" in row for row in rows) else [],
         ),
-        "rule-sets": SmallTable(
+        ComparisonTable.RULE_SETS: SmallTable(
             "Each method's whole rule set",
             f"Means over all the rules, on all the data. {RULE_SET_CAPTION}",
             columns_for(Use.RULE_SETS),
         ),
-        "paired-tests": SmallTable(
+        ComparisonTable.PAIRED_TESTS: SmallTable(
             "Paired tests on the same splits",
             "Method minus other, by the corrected resampled t-test. Means over rules are at "
             "equal numbers of rules. Holm's p is corrected for all the pairs of one measure.",
             comparison.tests,
         ),
-        "agreement": SmallTable(
+        ComparisonTable.AGREEMENT: SmallTable(
             "Agreement between methods",
             "The Jaccard index of the compared rules, taken by their items whatever the terms.",
             comparison.agreement,
         ),
-        "sizes-and-costs": SmallTable(
+        ComparisonTable.SIZES_AND_COSTS: SmallTable(
             "Itemsets by size, time and memory",
             "Times leave out start-up and compiling. Memory is that of the whole process.",
             with_intervals(rows, ["method", *sizes, "learn_seconds", "mine_seconds", "peak_mb"]),
         ),
-        "miners": SmallTable(
+        ComparisonTable.MINERS: SmallTable(
             "The two miners on one fuzzy database",
             "The terms decide what is found. The miner decides only the time and the memory.",
             comparison.miners,
@@ -179,7 +184,7 @@ def finished(tables: Mapping[str, SmallTable], from_files: Sequence[str]) -> dic
     """Those that have rows, each saying whose rules it counts if that could be mistaken."""
     note = whose_rules(from_files)
     return {
-        name: replace(table, caption=(table.caption + note).strip())
+        str(name): replace(table, caption=(table.caption + note).strip())
         for name, table in tables.items()
         if table.rows
     }
@@ -189,8 +194,8 @@ def step_tables(overviews: Mapping[str, Overview]) -> dict[str, SmallTable]:
     return {
         f"{step}-{method}": SmallTable(f"{method}: {step.replace('-', ' ')}", "", rows)
         for method, overview in overviews.items()
-        for step, rows in overview.steps.items()
-        if rows
+        for step in WORKED_STEPS
+        if (rows := overview.steps.get(step))
     }
 
 

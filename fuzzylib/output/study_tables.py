@@ -51,10 +51,9 @@ class ScoreTable(SmallTable):
 
         grid = self._grid()
         lines = [[dataset, *map(cell, rows)] for dataset, rows in grid.items()]
-        ranks = [
-            [r["rank"] for r in own if r.get("rank")] for own in zip(*grid.values(), strict=True)
-        ]
-        means = [f"{fmean(own):.2f}" if own else BLANK for own in ranks]
+        by_method = zip(*grid.values(), strict=True)
+        ranks = [[row["rank"] for row in rows if row.get("rank")] for rows in by_method]
+        means = [f"{fmean(of_method):.2f}" if of_method else BLANK for of_method in ranks]
         return [*lines, [_MEAN_RANK, *means]] if any(ranks) else lines
 
     @property
@@ -66,11 +65,11 @@ class ScoreTable(SmallTable):
         return marked
 
     def _grid(self) -> dict[str, list[Row]]:
+        """For each data set, the row of each method. It is empty if the method did not run."""
         methods, grid = self.columns[1:], dict[str, list[Row]]()
         for row in self.rows:
-            grid.setdefault(row["dataset"], [{} for _ in methods])[methods.index(row["method"])] = (
-                row
-            )
+            line = grid.setdefault(row["dataset"], [{} for _ in methods])
+            line[methods.index(row["method"])] = row
         return grid
 
 
@@ -111,8 +110,8 @@ def _scores(study: Study, measure: str) -> SmallTable:
         caption += left_out(study, ranking)
         ranks = {
             (dataset, method): rank
-            for dataset, own in zip(ranking.datasets, ranking.ranks.tolist(), strict=True)
-            for method, rank in zip(ranking.methods, own, strict=True)
+            for dataset, line in zip(ranking.datasets, ranking.ranks.tolist(), strict=True)
+            for method, rank in zip(ranking.methods, line, strict=True)
         }
     rows = [
         {"dataset": row["dataset"], "method": row["method"], "mean": row[measure]}
@@ -135,15 +134,14 @@ def _rule_sets(study: Study) -> SmallTable:
     by_method: dict[str, list[Row]] = {}
     for row in study.summary:
         by_method.setdefault(row["method"], []).append(row)
-    rows = [
-        {"method": method, "with_rules": f"{sum(row['rules'] > 0 for row in own)} of {len(own)}"}
-        | {
-            name: fmean(values)
-            for name in measures_for(Use.RULE_SETS)
-            if (values := [row[name] for row in own if name in row])
-        }
-        for method, own in by_method.items()
-    ]
+    rows = []
+    for method, datasets in by_method.items():
+        with_rules = [dataset for dataset in datasets if dataset["rules"] > 0]
+        means: Row = {"method": method, "with_rules": f"{len(with_rules)} of {len(datasets)}"}
+        for name in measures_for(Use.RULE_SETS):
+            if values := [dataset[name] for dataset in datasets if name in dataset]:
+                means[name] = fmean(values)
+        rows.append(means)
     caption = "Means over the splits' training parts, then over the data sets. A mean of a rule's "
     caption += f"measure is over those where the method has rules. {RULE_SET_CAPTION}"
     return SmallTable("Each method's whole rule set", caption, rows)

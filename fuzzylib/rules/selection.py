@@ -24,7 +24,7 @@ def select(rules: Rules, itemsets: Itemsets, threads: int) -> Rules:
     """From the rules as `generate` gives them to the wanted ones, with every measure."""
     wanted = itemsets.settings.rules
     filtered = wanted.min_lift is not None or wanted.max_p is not None
-    # Measuring reads the data again, so it waits for `top_k` unless it decides who gets there.
+    # Measuring reads the data again, so `top_k` goes first unless it depends on those measures.
     if wanted.rank_by in ("confidence", "support") and not filtered:
         return _measured(ranked(rules, wanted.rank_by, wanted.top_k), itemsets, threads)
     rules = _measured(rules, itemsets, threads)
@@ -39,28 +39,32 @@ def select(rules: Rules, itemsets: Itemsets, threads: int) -> Rules:
 
 
 def _measured(rules: Rules, itemsets: Itemsets, threads: int) -> Rules:
-    database, settings, own = itemsets.database, itemsets.settings, rules.measures
+    database, settings, counted = itemsets.database, itemsets.settings, rules.measures
     sides, wanted = (rules.antecedents, rules.consequents), settings.rules
-    chance = by_chance(database, *sides, own["before"], product=settings.product, threads=threads)
+    chance = by_chance(
+        database, *sides, counted["before"], product=settings.product, threads=threads
+    )
     large = int(reaches(term_supports(database, itemsets.importance), settings).sum())
 
     def measures_of(part: slice) -> dict[str, np.ndarray]:
-        some, usual = rules[part], Chance._make(column[part] for column in chance)
-        found = measure(database, own["before"][part], some.consequents, own["both"][part], usual)
+        some, of_part = rules[part], Chance._make(column[part] for column in chance)
+        found = measure(
+            database, counted["before"][part], some.consequents, counted["both"][part], of_part
+        )
         if wanted.significance or wanted.max_p or wanted.rank_by == "p_value":
-            found["p_value"] = p_values(replace(some, measures=found), usual, large)
+            found["p_value"] = p_values(replace(some, measures=found), of_part, large)
         return found
 
     found = _in_batches(measures_of, len(rules), threads)
     tested = {"p_value": found.pop("p_value")} if "p_value" in found else {}
-    measures = {"support": own["support"], "confidence": own["confidence"], **found}
-    return replace(rules, measures={**measures, "redundant": own["redundant"], **tested})
+    measures = {"support": counted["support"], "confidence": counted["confidence"], **found}
+    return replace(rules, measures={**measures, "redundant": counted["redundant"], **tested})
 
 
 def _in_batches(
     columns_of: Callable[[slice], dict[str, np.ndarray]], rows: int, threads: int
 ) -> dict[str, np.ndarray]:
-    """A formula's steps on one batch stay in the processor's cache."""
+    """The columns of all rows, made in batches that are small enough for the processor's cache."""
     columns = {name: np.empty(rows) for name in columns_of(slice(0))}
 
     def fill(first: int) -> None:

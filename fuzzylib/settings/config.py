@@ -144,17 +144,19 @@ class Config(Settings):
         return {**given, "datasets": datasets}
 
     def compare_settings(self, dataset: str) -> CompareSettings:
-        own = self.datasets[dataset].compare or CompareSettings()
-        no_folds = {"folds": None} if "holdout" in own.model_fields_set else {}
-        return self.compare.model_copy(update=no_folds | own.model_dump(exclude_unset=True))
+        overrides = self.datasets[dataset].compare or CompareSettings()
+        no_folds = {"folds": None} if "holdout" in overrides.model_fields_set else {}
+        return self.compare.model_copy(update=no_folds | overrides.model_dump(exclude_unset=True))
 
     def figure_settings(self, dataset: str) -> FigureSettings:
-        own = self.datasets[dataset].figures or FigureSettings()
-        return self.figures.model_copy(update=own.model_dump(exclude_unset=True))
+        overrides = self.datasets[dataset].figures or FigureSettings()
+        return self.figures.model_copy(update=overrides.model_dump(exclude_unset=True))
 
     def grid(self, dataset: str) -> Sweep:
-        own = self.datasets[dataset].sweep
-        return self.sweep or {} if own is None else own
+        """The data set's sweep, or else that of the whole config."""
+        if (sweep := self.datasets[dataset].sweep) is not None:
+            return sweep
+        return self.sweep or {}
 
     def setups(self, dataset: str) -> list[Setup]:
         """One setup for each method."""
@@ -163,14 +165,14 @@ class Config(Settings):
 
     def swept_setups(self, dataset: str, folder: Path) -> list[Setup]:
         """One setup for each method and combination of swept values."""
-        own, grid = self.datasets[dataset], self.grid(dataset)
+        grid = self.grid(dataset)
         if not grid:
             return []
         if (size := math.prod(map(len, grid.values()))) > MAX_SWEEP_POINTS:
             raise FuzzyRulesError(f"sweep: {size:,} points; the limit is {MAX_SWEEP_POINTS:,}")
         return [
             self._setup(dataset, name, method, dict(zip(grid, values, strict=True)), folder)
-            for name, method in (own.methods or self.methods).items()
+            for name, method in (self.datasets[dataset].methods or self.methods).items()
             for values in itertools.product(*grid.values())
         ]
 
@@ -182,8 +184,7 @@ class Config(Settings):
         swept: dict[str, Any],
         folder: Path | None = None,
     ) -> Setup:
-        own = self.datasets[dataset]
-        of_dataset = own.model_dump(exclude_unset=True, exclude=_BLOCKS)
+        of_dataset = self.datasets[dataset].model_dump(exclude_unset=True, exclude=_BLOCKS)
         of_method = method.model_dump(exclude_unset=True)
         # A data set overrides the methods that it shares with others, but not its own.
         shared = self.methods.get(name) == method
@@ -206,11 +207,13 @@ def _inside(block: Any, key: str) -> Any:
 
 
 def _part(model: Any, whole: Dataset) -> Any:
+    """The `Settings` or the `Source` within a data set's keys, which are already validated."""
     values = {key: getattr(whole, key) for key in model.model_fields}
     return model.model_construct(whole.model_fields_set & values.keys(), **values)
 
 
 def _nested(dotted: str, value: Any) -> dict[str, Any]:
+    """From "rules.top_k" and 5 to {"rules": {"top_k": 5}}."""
     return reduce(lambda inner, key: {key: inner}, reversed(dotted.split(".")), value)
 
 

@@ -10,23 +10,21 @@ from pydantic import (
     PlainValidator,
     ValidationInfo,
     field_validator,
-    model_validator,
 )
 
-from fuzzylib.core.algebra import HedgeAlgebra
 from fuzzylib.errors import FuzzyRulesError, suggest
 from fuzzylib.measures import RANKINGS
+from fuzzylib.settings.algebras import Algebra, Algebras
 from fuzzylib.settings.plugins import Plugin
 from fuzzylib.settings.registry import FITNESSES, TERM_METHODS
 from fuzzylib.settings.validation import (
     AnyCase,
-    Chance,
     Count,
     CountGiven,
     File,
     Model,
     Names,
-    Share,
+    Probability,
     existing,
     lowered,
     typed,
@@ -44,13 +42,20 @@ LEARNING = [
 SEARCH = ("miner", "t_norm", "max_length")
 SIDES = ("antecedent", "consequent")
 
-_BOOK = {"n_terms": 4, "population": 50, "generations": 500, "mutation": 0.01, "fitness": "book"}
 _IMPLIED: dict[str, dict[str, Any]] = {
-    "ga_published": _BOOK,
+    "ga_published": {
+        "n_terms": 4,
+        "population": 50,
+        "generations": 500,
+        "mutation": 0.01,
+        "fitness": "book",
+    },
     "lateral": {"population": 50, "generations": 100, "fitness": "book", "k_usage": 0.0},
     "hedge": {"keep": "largest", "weighted": True},
 }
+"""The defaults that some choices of `terms` bring with them."""
 Threshold = float | str
+"""A fraction, or words of the threshold algebra such as "Less Low"."""
 
 
 def _chosen(value: Any, built_in: Collection[str], info: ValidationInfo) -> str | None:
@@ -71,49 +76,7 @@ def _one_of(built_in: Collection[str]) -> PlainValidator:
 
 
 _AS_IT_IS = PlainSerializer(lambda value: value, return_type=Any)
-
-
-class Algebra(Model):
-    """fm(low) and the measures of the four hedges. The defaults are those for thresholds."""
-
-    low: Share = 0.3
-    very: Share = 0.25
-    more: Share = 0.25
-    possibly: Share = 0.25
-    less: Share = 0.25
-
-    @model_validator(mode="after")
-    def _hedges_sum_to_one(self) -> Self:
-        total = self.very + self.more + self.possibly + self.less
-        if abs(total - 1) > 1e-9:
-            raise ValueError(f"very, more, possibly and less must sum to 1, not {total:g}")
-        return self
-
-    def build(self) -> HedgeAlgebra:
-        return HedgeAlgebra(**dict(self))
-
-
-class ImportanceAlgebra(Algebra):
-    low: Share = 0.6
-    very: Share = 0.3
-    more: Share = 0.2
-    possibly: Share = 0.2
-    less: Share = 0.3
-
-    def build(self) -> HedgeAlgebra:
-        return HedgeAlgebra(**dict(self), generators=("Unimportant", "Important"))
-
-
-class QuantityAlgebra(Algebra):
-    low: Share = 0.6
-    very: Share = 0.15
-    less: Share = 0.35
-
-
-class Algebras(Model):
-    thresholds: Algebra = Field(default_factory=Algebra)
-    importance: ImportanceAlgebra = Field(default_factory=ImportanceAlgebra)
-    quantities: QuantityAlgebra = Field(default_factory=QuantityAlgebra)
+"""Without this, pydantic would turn a `Plugin` into plain text when settings are merged."""
 
 
 class Selection(Model):
@@ -156,9 +119,9 @@ class Settings(Model):
 
     population: Annotated[int, Field(ge=4, le=10_000)] = 16
     generations: Annotated[int, Field(ge=0, le=100_000)] = 30
-    crossover: Chance = 0.8
-    mutation: Chance = 0.6
-    blend: Chance = 0.35
+    crossover: Probability = 0.8
+    mutation: Probability = 0.6
+    blend: Probability = 0.35
     stall: Count | None = None
     fitness: Annotated[str, _one_of(FITNESSES), _AS_IT_IS] = "reach"
     k_overlap: Annotated[float, Field(ge=0)] = 1.0
@@ -199,7 +162,7 @@ class Settings(Model):
         for name in options:
             if not name.isidentifier() or name in ("n_terms", "rng"):
                 raise ValueError(f"'{name}' cannot name an option")
-        # Only a config, which has a folder, leaves its values as text.
+        # A config's values arrive as text. The library's have no context, and keep their types.
         return {name: typed(value) for name, value in options.items()} if info.context else options
 
     @field_validator("min_support", "min_confidence", "learn_support", mode="before")
@@ -278,7 +241,7 @@ class Settings(Model):
 
     @property
     def product(self) -> bool:
-        """Whether degrees meet by their product, and not by their minimum."""
+        """Whether the t-norm is the product of degrees, and not their minimum."""
         return self.t_norm == "product"
 
     @property
@@ -288,5 +251,8 @@ class Settings(Model):
 
     def _number(self, threshold: Threshold) -> float:
         """Step 1 of the hedge paper: a threshold in words is its term's midpoint."""
-        word = isinstance(threshold, str) and self.algebras.thresholds.build().parse(threshold)
-        return word.value if word else float(threshold)
+        if isinstance(threshold, str) and (
+            word := self.algebras.thresholds.build().parse(threshold)
+        ):
+            return word.value
+        return float(threshold)

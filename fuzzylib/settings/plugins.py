@@ -59,7 +59,7 @@ class Plugin(str):
         return cls.at(name, LIBRARY.parent)
 
     def __repr__(self) -> str:
-        """Two callables may share a name, and must not be taken for each other."""
+        """Two callables may share a name, so this tells them apart by their identity."""
         return super().__repr__() + (f"@{id(self.given)}" if self.given else "")
 
     @property
@@ -105,7 +105,10 @@ class Plugin(str):
         return {name: offered[name] for name in wanted if name in offered}
 
     def takes(self, option: str) -> bool:
-        """A config's function is read and not run. Unless it is a plain `def`, it may."""
+        """Whether the function may take this keyword.
+
+        A config's function is read and not run, so one that is no plain `def` may take any.
+        """
         if self.given is not None:
             wanted = self._parameters()
             return option in wanted or any(p.kind is p.VAR_KEYWORD for p in wanted.values())
@@ -135,7 +138,7 @@ class Plugin(str):
 
 
 def check_options(options: Iterable[str], plugins: Collection[Plugin]) -> None:
-    """An option that no plug-in takes is a slip, which would seem to have had an effect."""
+    """Refuse an option that no plug-in takes, as it would seem to have worked."""
     for option in options:
         if not any(plugin.takes(option) for plugin in plugins):
             raise FuzzyRulesError(f"options: no plug-in takes '{option}'")

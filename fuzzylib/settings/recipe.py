@@ -1,4 +1,4 @@
-"""All that the making of terms may know of a method's settings."""
+"""What a method's terms depend on: the `Recipe` that makes them, and a `Sampling` of the rows."""
 
 from __future__ import annotations
 
@@ -30,14 +30,14 @@ class Recipe:
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
-        (method, record), given = _method_of(settings.terms), dict[str, Any]()
+        method, record = _method_of(settings.terms)
+        given: dict[str, Any] = {}
         if issubclass(record, registry.Evolution):
-            own = isinstance(settings.fitness, Plugin)
-            objective = registry.OWN_FITNESS if own else registry.FITNESSES[settings.fitness]
-            given = {
-                "objective": Plugin.built_in(objective),
-                "options": settings.options if own else {},
-            }
+            if isinstance(settings.fitness, Plugin):
+                objective, options = registry.OWN_FITNESS, settings.options
+            else:
+                objective, options = registry.FITNESSES[settings.fitness], {}
+            given = {"objective": Plugin.built_in(objective), "options": options}
         names = (field.name for field in fields(record) if field.name not in given)
         parameters = record(**given, **{name: getattr(settings, name) for name in names})
         return cls(Plugin.built_in(method), parameters, settings.keep)
@@ -55,7 +55,7 @@ def _method_of(terms: str | Path) -> tuple[str, type]:
 
 
 def refuse_idle(stated: Collection[str], runs: Sequence[Settings], where: str = "") -> None:
-    """A setting for terms that none of these runs uses would seem to have had an effect."""
+    """Refuse a setting for terms that none of these runs uses, as it would seem to have worked."""
     for key in LEARNING:
         if key in stated and not any(_uses(settings, key) for settings in runs):
             terms = runs[0].terms
@@ -75,7 +75,7 @@ def _uses(settings: Settings, key: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Rows:
+class Sampling:
     """Which transactions a method works on, and which share of those it holds out.
 
     The shares of one seed's folds do not overlap, and together they are all the rows.

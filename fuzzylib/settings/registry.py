@@ -7,12 +7,10 @@ setting, and its key covers the whole record.
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from fuzzylib.settings.algebras import Algebras
 from fuzzylib.settings.plugins import Plugin
-
-if TYPE_CHECKING:
-    from fuzzylib.settings.method import Algebras
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class FixedPeaks:
 
 @dataclass(frozen=True)
 class HedgeIntervals:
-    algebras: "Algebras"
+    algebras: Algebras
     domain: tuple[float, float] | None
     hedges: int
 
@@ -57,7 +55,7 @@ class Evolution:
 
 @dataclass(frozen=True)
 class AlgebraEvolution(Evolution):
-    algebras: "Algebras"
+    algebras: Algebras
     domain: tuple[float, float] | None
 
 

@@ -143,6 +143,7 @@ class Source(Model):
     def named_columns(self) -> list[str]:
         """The columns that have a role of their own, unlike those of a matrix's items."""
         roles = [self.item, self.quantity, self.price, self.label]
-        roles += [] if self.categories else [self.category]
+        if not self.categories:  # Otherwise `category` names a column of that other file.
+            roles.append(self.category)
         named = [*(self.transaction or ()), *roles, *self.where, *self.context, *self.join]
         return [name for name in named if name]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from fuzzylib.settings.config import CompareSettings, Setup
-from fuzzylib.settings.recipe import Recipe, Rows
+from fuzzylib.settings.recipe import Recipe, Sampling
 from fuzzylib.settings.source import Source
 
 _OTHER_MINER = {"apriori": "fpgrowth", "fpgrowth": "apriori"}
@@ -32,17 +32,17 @@ class Trial:
     timed: bool = False
 
     @property
-    def rows(self) -> Rows:
-        return Rows.of(self.setup.settings, self.holdout, self.fold)
+    def rows(self) -> Sampling:
+        return Sampling.of(self.setup.settings, self.holdout, self.fold)
 
     @property
-    def origin_of_terms(self) -> tuple[Source, Rows, Recipe]:
+    def origin_of_terms(self) -> tuple[Source, Sampling, Recipe]:
         return origin_of_terms(self.setup, self.rows)
 
 
-def origin_of_terms(setup: Setup, rows: Rows | None = None) -> tuple[Source, Rows, Recipe]:
+def origin_of_terms(setup: Setup, rows: Sampling | None = None) -> tuple[Source, Sampling, Recipe]:
     """All that a setup's terms depend on. By default no rows are held out."""
-    return setup.source, rows or Rows.of(setup.settings), Recipe.of(setup.settings)
+    return setup.source, rows or Sampling.of(setup.settings), Recipe.of(setup.settings)
 
 
 def trials_for(
@@ -85,4 +85,4 @@ def batches(trials: Iterable[Trial], count: int) -> list[list[Trial]]:
     """At most `count` batches. Trials with the same terms stay together, to learn them once."""
     groups = with_same_terms(trials)
     dealt = (groups[first::count] for first in range(min(count, len(groups))))
-    return [[trial for group in own for trial in group] for own in dealt]
+    return [[trial for group in batch for trial in group] for batch in dealt]

@@ -68,7 +68,7 @@ AnyCase = BeforeValidator(lowered)
 File = Annotated[Path, AfterValidator(existing)]
 Names = Annotated[list[str], BeforeValidator(as_list)]
 Count = Annotated[int, Field(ge=1)]
-Chance = Annotated[float, Field(ge=0, le=1)]
+Probability = Annotated[float, Field(ge=0, le=1)]
 Share = Annotated[float, Field(gt=0, lt=1)]
 
 

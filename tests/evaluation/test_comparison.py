@@ -98,7 +98,10 @@ def test_held_out_rows_cannot_affect_learning(tmp_path, terms):
 
     (true_terms, true), (spoiled_terms, other) = run(data), run(spoiled)
     pd.testing.assert_frame_equal(true_terms, spoiled_terms, check_exact=True)
-    assert (true.fingerprint, true.held_out.shapes) == (other.fingerprint, other.held_out.shapes)
+    assert (true.fingerprint, true.held_out.rule_items) == (
+        other.fingerprint,
+        other.held_out.rule_items,
+    )
     supports = [run.held_out.measures["heldout_support"].tolist() for run in (true, other)]
     assert supports[0] != supports[1]
 
@@ -109,15 +112,15 @@ def test_held_out_measures_worked_out_on_paper():
     found = judge(
         rules, fz.read(pd.DataFrame(rows, columns=["transaction", "item"])), product=False
     )
-    assert found.shapes == [((0,), 1), ((1,), 0)]
+    assert found.rule_items == [((0,), 1), ((1,), 0)]
     assert found.measures["heldout_confidence"].tolist() == [0.5, 0.5]
     assert found.coverage.tolist() == [0.5, 0.75]
 
 
 def held_out(*values):
     names = ["heldout_support", "heldout_confidence", "heldout_lift", "rule_length"]
-    shapes = [((value,), 0) for value in values]
-    return HeldOut(dict.fromkeys(names, np.array(values)), np.array(values), shapes)
+    rule_items = [((value,), 0) for value in values]
+    return HeldOut(dict.fromkeys(names, np.array(values)), np.array(values), rule_items)
 
 
 def test_two_methods_meet_at_equal_rule_counts_and_change_no_others_figures():

@@ -12,7 +12,7 @@ import fuzzylib as fz
 from fuzzylib.evaluation.study import study_of
 from fuzzylib.output.study_tables import study_tables
 from fuzzylib.settings.config import Config
-from fuzzylib.settings.recipe import Rows
+from fuzzylib.settings.recipe import Sampling
 
 METHODS = {
     "q": {"terms": "quantile"},
@@ -34,7 +34,7 @@ def compared():
 
 def test_folds_part_the_rows():
     data = table(0)
-    parts = [Rows(None, 1 / 7, 3, fold).parts(data) for fold in range(7)]
+    parts = [Sampling(None, 1 / 7, 3, fold).parts(data) for fold in range(7)]
     assert sorted(np.concatenate([held_out.ids for _, held_out in parts])) == sorted(data.ids)
     assert {len(held_out) for _, held_out in parts} == {21, 22}
     assert all(sorted([*a.ids, *b.ids]) == sorted(data.ids) for a, b in parts)

@@ -9,7 +9,8 @@ import fuzzylib as fz
 from fuzzylib.learning.chromosomes import semantic_value
 from fuzzylib.output.tables import in_words
 from fuzzylib.reading.ratings import read_ratings
-from fuzzylib.settings.method import Algebras, Settings
+from fuzzylib.settings.algebras import Algebras
+from fuzzylib.settings.method import Settings
 
 THRESHOLDS, IMPORTANCE, QUANTITIES = (algebra.build() for _, algebra in Algebras())
 RATINGS = DATA / "hedge_ratings.csv"

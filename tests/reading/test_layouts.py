@@ -13,7 +13,7 @@ from helpers import AWKWARD, contents
 
 import fuzzylib as fz
 from fuzzylib.reading.ratings import read_ratings
-from fuzzylib.settings.method import Algebras
+from fuzzylib.settings.algebras import Algebras
 
 CLEAN = "transaction,item,quantity\n1,crème,1.5\n1,milk,1200\n2,milk,2\n3,milk,3\n"
 EXPECTED = {("1", "crème"): 1.5, ("1", "milk"): 1200, ("2", "milk"): 2, ("3", "milk"): 3}

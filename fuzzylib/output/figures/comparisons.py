@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -91,7 +90,11 @@ def support_against_confidence(
     ]
     if not rows:
         return
-    drawn = [(index, *own) for index, own in enumerate(overviews.items()) if len(own[1].scatter)]
+    drawn = [
+        (index, method, overview)
+        for index, (method, overview) in enumerate(overviews.items())
+        if len(overview.scatter)
+    ]
     apart = len(drawn) > 2  # More clouds than two cannot be told apart in grey.
     figure, axes = style.panels(look, len(drawn) if apart else 1, height=1.4 if apart else 2.4)
     handles = {}
@@ -101,7 +104,7 @@ def support_against_confidence(
             **style.points(index),
             markersize=3 if len(rows) > 100 else 4,
             alpha=0.6,
-            zorder=2 + 1 / len(overview.scatter),  # The few on top of the many.
+            zorder=2 + 1 / len(overview.scatter),  # A few points are drawn on top of many.
         )
         panel.set(xlabel="Support", title=style.clipped(method, 22) if apart else "")
         panel.set_ylabel("Confidence" if style.starts_row(panel) else "")
@@ -153,13 +156,13 @@ def _against(
     x, handles = values if numeric else range(len(values)), {}
     for panel, column in zip(axes, columns, strict=True):
         for index, method in enumerate(dict.fromkeys(row["method"] for row in rows)):
-            own = [row for row in rows if row["method"] == method and column in row]
-            groups = [[r[column] for r in own if r[setting] == v] or [np.nan] for v in values]
+            runs = [row for row in rows if row["method"] == method and column in row]
+            groups = [[r[column] for r in runs if r[setting] == v] or [np.nan] for v in values]
             least, mean, most = (list(map(f, groups)) for f in (min, np.mean, max))
             panel.fill_between(x, least, most, color=style.colour(index), alpha=0.2, linewidth=0)
-            dashes: dict[str, Any] = style.line(index) | (
-                {} if numeric and not setting.endswith("seed") else {"linestyle": "none"}
-            )
+            dashes = style.line(index)
+            if not numeric or setting.endswith("seed"):  # Nothing lies between such values.
+                dashes["linestyle"] = "none"
             (handles[method],) = panel.plot(x, mean, marker=style.marker(index), **dashes)
         panel.set(xlabel=heading(setting), ylabel=heading(column))
         if numeric:

@@ -1,7 +1,7 @@
-"""Which figures there are, and saving each with its data beside it."""
+"""Drawing the figures of the catalogue, and saving each with its data beside it."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,29 +13,22 @@ from fuzzylib.core.transactions import Transactions
 from fuzzylib.evaluation.results import Comparison, Overview
 from fuzzylib.evaluation.study import Study
 from fuzzylib.evaluation.verdicts import whose_rules, with_terms_from_files
+from fuzzylib.output import catalogue
 from fuzzylib.output.figures import comparisons, structures, studies, terms
 from fuzzylib.output.figures.picture import Picture
 from fuzzylib.output.figures.style import Plot, styles
 from fuzzylib.output.files import write_rows
 from fuzzylib.settings.config import Setup
 from fuzzylib.settings.figures import FigureSettings
-from fuzzylib.settings.recipe import Rows
+from fuzzylib.settings.recipe import Sampling
 
-OF_A_METHOD = [
-    terms.terms_over_data,
-    structures.rule_graph,
-    terms.hedge_intervals,
-    structures.fp_tree,
-]
-OF_THE_COMPARISON = [
-    comparisons.held_out,
-    terms.convergence,
-    comparisons.thresholds,
-    comparisons.sweeps,
-    comparisons.support_against_confidence,
-]
-OF_THE_STUDY = [studies.critical_differences, studies.timings]
-
+_MODULES = {
+    "comparisons": comparisons,
+    "structures": structures,
+    "studies": studies,
+    "terms": terms,
+}
+"""Those that the catalogue names. They are imported here so that an edit to one redraws figures."""
 _SAVING: dict[str, dict[str, Any]] = {
     "png": {"metadata": {"Software": None}, "pil_kwargs": {"compress_level": 3}},
     "pdf": {"metadata": {"CreationDate": None}},
@@ -47,34 +40,39 @@ _SAVING: dict[str, dict[str, Any]] = {
 def draw_method(
     folder: Path, look: FigureSettings, data: Transactions, setup: Setup, overview: Overview
 ) -> list[Picture]:
-    return _draw(folder, OF_A_METHOD, look, Rows.of(setup.settings).training(data), setup, overview)
+    training = Sampling.of(setup.settings).training(data)
+    return _draw(folder, catalogue.FIGURES_OF_A_METHOD, look, training, setup, overview)
 
 
 def draw_comparison(
     folder: Path, look: FigureSettings, comparison: Comparison, overviews: dict[str, Overview]
 ) -> list[Picture]:
-    pictures = _draw(folder, OF_THE_COMPARISON, look, comparison, overviews)
+    pictures = _draw(folder, catalogue.FIGURES_OF_THE_COMPARISON, look, comparison, overviews)
     return _noted(pictures, whose_rules(with_terms_from_files(comparison.methods)))
 
 
 def draw_study(folder: Path, look: FigureSettings, study: Study) -> list[Picture]:
-    return _noted(_draw(folder, OF_THE_STUDY, look, study), whose_rules(study.from_files))
+    pictures = _draw(folder, catalogue.FIGURES_OF_THE_STUDY, look, study)
+    return _noted(pictures, whose_rules(study.from_files))
 
 
 def _noted(pictures: list[Picture], note: str) -> list[Picture]:
     return [replace(picture, caption=picture.caption + note) for picture in pictures]
 
 
+def _function(name: str) -> Callable[..., Iterator[Plot]]:
+    module, _, function = name.partition(":")
+    return getattr(_MODULES[module], function)
+
+
 def _draw(
-    folder: Path,
-    figures: Sequence[Callable[..., Iterator[Plot]]],
-    look: FigureSettings,
-    *subject: Any,
+    folder: Path, figures: catalogue.Figures, look: FigureSettings, *subject: Any
 ) -> list[Picture]:
     style = matplotlib.style.context(styles(look), after_reset=True)
     with style, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        return [_save(folder, plot, look) for figure in figures for plot in figure(look, *subject)]
+        plots = (plot for name in figures for plot in _function(name)(look, *subject))
+        return [_save(folder, plot, look) for plot in plots]
 
 
 def _save(folder: Path, plot: Plot, look: FigureSettings) -> Picture:

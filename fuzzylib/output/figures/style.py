@@ -27,6 +27,10 @@ _DASHES: list[Any] = ["-", (0, (4, 1.5)), (0, (4, 1, 1, 1)), (0, (1, 1)), (0, (7
 _DASHES += [(0, (2, 2.5)), (0, (4, 1, 1, 1, 1, 1))]
 _TERMS = ["Low", "High", "Middle", "VeryHigh", "MiddleHigh", "LowMiddle", "VeryLow"]
 _SMALL = 7 / 8
+"""The size of lesser text, as a share of the font's."""
+_DEFAULT_POINTS = 8
+_LETTER_INCHES = 0.056
+"""The mean width of a letter of lesser text, at the default size."""
 
 PALETTE: dict[Any, Any] = {"axes.prop_cycle": cycler(color=COLOURS)}
 _HOUSE = PALETTE | {
@@ -68,12 +72,12 @@ def small() -> float:
 
 def magnified() -> float:
     """How much more room text takes than at the default size, for which lengths are given."""
-    return rcParams["font.size"] / 8
+    return rcParams["font.size"] / _DEFAULT_POINTS
 
 
 def letters(inches: float) -> int:
     """About how many letters of lesser text fit."""
-    return max(4, int(inches / 0.056 / magnified()))
+    return max(4, int(inches / _LETTER_INCHES / magnified()))
 
 
 @dataclass(frozen=True)
@@ -146,8 +150,10 @@ def term_line(name: str) -> dict[str, Any]:
     *hedges, base = name.split() or [name]
     if base not in _TERMS or not set(hedges) <= set(HEDGES):
         return line(zlib.crc32(name.encode())) | {"color": colour(len(_TERMS))}
-    own = line(_TERMS.index(base))
-    return own | {"linestyle": _DASHES[list(HEDGES).index(hedges[0]) + 2]} if hedges else own
+    look = line(_TERMS.index(base))
+    if hedges:  # The first two kinds of dashes belong to Low and High themselves.
+        look["linestyle"] = _DASHES[list(HEDGES).index(hedges[0]) + 2]
+    return look
 
 
 def term_colour(name: str) -> str:
