@@ -12,6 +12,8 @@ from showcase import NAMES, mined
 from fuzzylib.output.workbook import MOST_RULES, Tab, TabColumn, write_tabs
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pandas")
+ROUNDING = 1e-15
+"""A workbook holds 16 significant digits."""
 
 
 def sheets(project, dataset):
@@ -30,8 +32,7 @@ def test_it_holds_the_findings_first_and_then_every_rule(shown):
         rules, sheet = mined(shown, "shop", method), book["Rules"].query("Method == @method")
         assert list(sheet.iloc[:, 0]) == list(rules.sentence)
         assert list(sheet.Then) == list(rules.consequent)
-        # A workbook holds 16 significant digits.
-        np.testing.assert_allclose(sheet[["Lift", "p"]], rules[["lift", "p_value"]], rtol=1e-15)
+        np.testing.assert_allclose(sheet[["Lift", "p"]], rules[["lift", "p_value"]], rtol=ROUNDING)
         assert book["Comparison"].set_index("Measure")[method]["rules"] == len(rules)
     assert set(book["Terms"].Item) == set(NAMES)
 
@@ -54,7 +55,8 @@ def test_a_cut_sheet_says_so_and_has_the_true_top(shown):
     assert len(cut) == MOST_RULES
     assert f"only {MOST_RULES:,} of {len(rules):,}" in cut.columns[0]
     for name in ("support", "confidence", "lift"):
-        assert list(cut[name.capitalize()].nlargest(1000)) == list(rules[name].nlargest(1000))
+        top = cut[name.capitalize()].nlargest(1000)
+        np.testing.assert_allclose(top, rules[name].nlargest(1000), rtol=ROUNDING)
 
 
 def test_what_is_empty_says_so(shown):
