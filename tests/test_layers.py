@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+import graphlib
 import re
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from fuzzylib.settings.registry import TERM_METHODS
 from fuzzylib.workflow.digests import key
 
 LAYERS = [
-    "errors common",
+    "errors common measures",
     "core",
     "settings",
     "reading",
@@ -52,6 +53,17 @@ def test_imports_point_one_way():
             assert own == "workflow" or not name.startswith("snakemake"), file
 
 
+def test_no_modules_import_each_other_in_a_circle():
+    modules = {".".join(file.relative_to(ROOT).with_suffix("").parts): file for file in FILES}
+    needs = {
+        module: {part for name in imported(file) for part in (name, name.rpartition(".")[0])}
+        & modules.keys()
+        for module, file in modules.items()
+    }
+    # A circle raises a `CycleError` that lists its modules.
+    assert set(graphlib.TopologicalSorter(needs).static_order()) == set(modules)
+
+
 @pytest.mark.parametrize("script", sorted((ROOT / "scripts").glob("*.py")), ids=lambda p: p.stem)
 def test_a_stages_key_covers_every_module_that_it_imports(script):
     covered = sources(script)
@@ -83,4 +95,4 @@ def test_the_snakefile_waits_for_no_numerical_library():
     program = "\n".join([*lines, "import sys", "print(*sys.modules)"])
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "fuzzylib.workflow.pipeline" in loaded
-    assert not {"numba", "pandas", "pyarrow", "matplotlib"} & set(loaded)
+    assert not {"numba", "numpy", "pandas", "pyarrow", "matplotlib"} & set(loaded)

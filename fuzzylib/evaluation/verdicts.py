@@ -4,17 +4,20 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from fuzzylib.evaluation.ranking import Ranking
-from fuzzylib.evaluation.results import EXPLAINING, Row
+from fuzzylib.evaluation.results import Row
 from fuzzylib.evaluation.statistics import ENOUGH_FOR_A_TEST, LEVEL
+from fuzzylib.measures import Use, measures_for
+
+_EXPLAINING = measures_for(Use.EXPLAINS)
 
 
 def dataset_verdict(methods: Sequence[Row], tests: Sequence[Row]) -> str:
     """By the methods' findings or, if some method looked for none, by their leading rules."""
-    measure = next((name for name in EXPLAINING if all(name in row for row in methods)), None)
+    measure = next((name for name in _EXPLAINING if all(name in row for row in methods)), None)
     if measure is None:
         return "The methods were not all judged on held-out data, so none is said to be ahead."
     best, *others = sorted(methods, key=lambda row: -row[measure])
-    leader, what = best["method"], EXPLAINING[measure]
+    leader, what = best["method"], _explainers(measure)
     if best[measure] <= 0:
         return f"No method's {what} explain any of the held-out data."
     share = f"explain {_percent(best[measure])} of the held-out data"
@@ -24,14 +27,18 @@ def dataset_verdict(methods: Sequence[Row], tests: Sequence[Row]) -> str:
         return f"The {what} of {called(leader)}, the only method, {share}{doubt}."
     if level := [r["method"] for r in others if _percent(r[measure]) == _percent(best[measure])]:
         return f"{called(leader, *level)} are level: their {what} {share}{doubt}."
-    own = [t for t in tests if t["measure"] == measure and leader in (t["method"], t["other"])]
+    of_leader = [
+        test
+        for test in tests
+        if test["measure"] == measure and leader in (test["method"], test["other"])
+    ]
     beaten = {
-        test["other" if test["difference"] > 0 else "method"]
-        for test in own
+        test["other"] if test["difference"] > 0 else test["method"]
+        for test in of_leader
         if test["p_holm"] <= LEVEL
     } - {leader}
     sureness = f"but a test of that needs {ENOUGH_FOR_A_TEST} or more splits"
-    if own:
+    if of_leader:
         close = called(*(row["method"] for row in others if row["method"] not in beaten))
         sureness = _sureness(close, beaten, "corrected t-tests")
     return (
@@ -42,17 +49,17 @@ def dataset_verdict(methods: Sequence[Row], tests: Sequence[Row]) -> str:
 
 def study_verdict(rankings: Mapping[str, Ranking], from_files: Collection[str]) -> str:
     """`from_files` are the methods whose terms were not relearned on each split."""
-    measure = next((name for name in EXPLAINING if name in rankings), None)
+    measure = next((name for name in _EXPLAINING if name in rankings), None)
     if measure is None:
         return "No two methods have held-out splits on the same two data sets, so none is ranked."
     ranking, called = rankings[measure], partial(_called, from_files)
     (leader, best), *others = ranking.mean_ranks.items()
-    opening = f"By what their {EXPLAINING[measure]} explain of {len(ranking.datasets)} data sets"
+    opening = f"By what their {_explainers(measure)} explain of {len(ranking.datasets)} data sets"
     doubt = _doubt([method for method in ranking.methods if method in from_files])
     if level := [method for method, mean in others if mean == best]:
         return f"{opening}, {called(leader, *level)} share the best mean rank, {best:.2f}{doubt}."
     beaten = [
-        pair["other" if pair["method"] == leader else "method"]
+        pair["other"] if pair["method"] == leader else pair["method"]
         for pair in ranking.pairs
         if pair["ahead"] == leader
     ]
@@ -77,6 +84,10 @@ def whose_rules(from_files: Sequence[str]) -> str:
     return f" Of {enumerated(from_files)}, only the terms are used; fuzzyrules mined the rules."
 
 
+def _explainers(measure: str) -> str:
+    return "findings" if measure == "explained" else "leading rules"
+
+
 def _called(from_files: Collection[str], *methods: str) -> str:
     """A method with terms from a file may bear another tool's name, but its rules are ours."""
     return enumerated(
@@ -85,6 +96,7 @@ def _called(from_files: Collection[str], *methods: str) -> str:
 
 
 def _sureness(close: str, beaten: Collection[str], tests: str) -> str:
+    """The leader is significantly ahead of the `beaten` methods, and not of the `close` ones."""
     how = f"({tests} with Holm's correction, at the {LEVEL:.0%} level)"
     if not beaten:
         return f"but that may be chance {how}"
@@ -94,10 +106,11 @@ def _sureness(close: str, beaten: Collection[str], tests: str) -> str:
 
 
 def _doubt(from_files: Sequence[str]) -> str:
-    seen = (
-        f"; the terms of {enumerated(from_files)} come from a file, and may have seen held-out rows"
-    )
-    return seen if from_files else ""
+    """A clause to end a verdict with, or nothing."""
+    if not from_files:
+        return ""
+    methods = enumerated(from_files)
+    return f"; the terms of {methods} come from a file, and may have seen held-out rows"
 
 
 def _percent(share: float) -> str:

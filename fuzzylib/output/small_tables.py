@@ -7,51 +7,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fuzzylib.common.names import AND
-from fuzzylib.evaluation.results import RULE_SET, Comparison, Overview, Row
+from fuzzylib.evaluation.results import Comparison, Overview, Row
 from fuzzylib.evaluation.verdicts import whose_rules, with_terms_from_files
+from fuzzylib.measures import MEASURES, Use, measures_for
+from fuzzylib.output.catalogue import WORKED_STEPS, ComparisonTable
 from fuzzylib.rules.own_measure import own_columns
 from fuzzylib.rules.ruleset import Rules
 
-HEADINGS = {
-    "min_support": "Min. support",
-    "min_confidence": "Min. conf.",
-    "nonredundant_rules": "Non-redundant",
-    "significant_rules": "Significant",
-    "learn_seconds": "Learn (s)",
-    "mine_seconds": "Mine (s)",
-    "peak_mb": "Peak (MB)",
-    "rules_compared": "Rules",
-    "heldout_support": "Support",
-    "heldout_confidence": "Confidence",
-    "heldout_lift": "Lift",
-    "rule_length": "Length",
-    "apriori_seconds": "Apriori (s)",
-    "apriori_peak_mb": "Apriori (MB)",
-    "fpgrowth_seconds": "FP-growth (s)",
-    "fpgrowth_peak_mb": "FP-growth (MB)",
-    "p_value": "p",
-    "p_holm": "Holm's p",
-    "r_plus": "R+",
-    "r_minus": "R\N{EN DASH}",
-    "dataset": "Data set",
-    "datasets": "Data sets",
-    "mean_support": "Support",
-    "mean_confidence": "Conf.",
-    "mean_lift": "Lift",
-    "mean_conviction": "Conv.",
-    "mean_certainty_factor": "CF",
-    "mean_netconf": "Netconf",
-    "mean_yules_q": "Yule's Q",
-    "mean_length": "Length",
-    "records_covered": "Covered",
-    "gm3m": "GM3M",
-}
-_OWN = ["method", "min_support", "min_confidence", "itemsets", "rules", "nonredundant_rules"]
-_OWN += ["significant_rules", "resolution", "recovered"]
-_COMMON = ["method", "explained", "rules_explained", "splits"]
-_COMMON += ["rules_compared", "heldout_support", "heldout_confidence"]
-_COMMON += ["heldout_lift", "coverage", "rule_length", "stability"]
-SHOWN_OF_RULE_SET = [name for name in RULE_SET if name != "mean_textbook_lift"]
+_LABELS = {"dataset": "Data set", "datasets": "Data sets"}
+"""The headings of columns that hold no measure, where the name alone would read badly."""
 RULE_SET_CAPTION = (
     "Measures are unweighted, and against chance under the t-norm in use. Conv.: conviction, where "
     "it is finite. CF: certainty factor. Covered: the share of transactions in which some rule "
@@ -60,11 +24,14 @@ RULE_SET_CAPTION = (
 BLANK = "\N{EN DASH}"
 TOP_RULES = 10
 INTERVAL = ("_ci", "_low", "_high")
+"""The endings of the columns that hold a measure's 95% interval."""
+_FAR_APART = 30
+"""Numbers that differ by this factor are not given the same decimals."""
 
 
 @dataclass(frozen=True)
 class SmallTable:
-    """A titled table. The columns of the `INTERVAL` of `x` are shown in its cells."""
+    """A titled table. A measure's interval is shown in the measure's cells, not in columns."""
 
     title: str
     caption: str
@@ -96,9 +63,16 @@ class SmallTable:
 
 
 def heading(name: str) -> str:
+    """Of a measure, or of any other column."""
+    if name in MEASURES:
+        return MEASURES[name].heading
+    if name in _LABELS:
+        return _LABELS[name]
     if name.startswith("itemsets_"):
         return f"Size {name.removeprefix('itemsets_')}"
-    return HEADINGS.get(name) or (name if "=" in name else re.sub("[_.]", " ", name).capitalize())
+    if "=" in name:  # The column is a term, whose name is the user's.
+        return name
+    return re.sub("[_.]", " ", name).capitalize()
 
 
 def number(value: Any) -> str:
@@ -119,7 +93,8 @@ def _written(rows: Sequence[Row], name: str) -> list[str]:
     """A column's cells, with the same decimals in all unless their sizes are far apart."""
     values = [row.get(name) for row in rows]
     sizes = [abs(value) for value in values if isinstance(value, float) and value]
-    aligned = any(size % 1 for size in sizes) and max(sizes) < 30 * min(sizes)
+    has_fractions = not all(size.is_integer() for size in sizes)
+    aligned = has_fractions and max(sizes) < _FAR_APART * min(sizes)
     decimals = decimals_for(max(sizes)) if aligned else 0
 
     def digits(value: Any) -> str:
@@ -155,44 +130,48 @@ def training_note(rows: Sequence[Row]) -> str:
 def comparison_tables(comparison: Comparison) -> dict[str, SmallTable]:
     rows = comparison.methods
     sizes = [name for name in rows[0] if name.startswith("itemsets_")]
-    tables = {
-        "own-figures": SmallTable(
+
+    def columns_for(use: Use) -> list[Row]:
+        return with_intervals(rows, ["method", *measures_for(use)])
+
+    tables: dict[str, SmallTable] = {
+        ComparisonTable.OWN_FIGURES: SmallTable(
             "Each method by its own thresholds",
             "Methods define support differently, so these counts do not rank them. Significant: "
             "corrected p of 0.05 or less. Resolution: the share of variance that terms explain.",
-            with_intervals(rows, _OWN),
+            columns_for(Use.OWN_FIGURES),
         ),
-        "held-out": SmallTable(
+        ComparisonTable.HELD_OUT: SmallTable(
             "The leading rules on held-out transactions",
             f"{training_note(rows)} Unweighted means over the splits, with 95% intervals. Means "
             "over fewer rules tend to be higher. Lift is 1 at chance. "
             "Explained: the share of the held-out data that twenty findings predict, or twenty "
             "rules. Coverage: the share of transactions to which a rule applies. "
             "Stability: the overlap, by items, between the rules of different splits and seeds.",
-            with_intervals(rows, _COMMON) if any("rules_explained" in row for row in rows) else [],
+            columns_for(Use.HELD_OUT) if any("rules_explained" in row for row in rows) else [],
         ),
-        "rule-sets": SmallTable(
+        ComparisonTable.RULE_SETS: SmallTable(
             "Each method's whole rule set",
             f"Means over all the rules, on all the data. {RULE_SET_CAPTION}",
-            with_intervals(rows, ["method", *SHOWN_OF_RULE_SET]),
+            columns_for(Use.RULE_SETS),
         ),
-        "paired-tests": SmallTable(
+        ComparisonTable.PAIRED_TESTS: SmallTable(
             "Paired tests on the same splits",
             "Method minus other, by the corrected resampled t-test. Means over rules are at "
             "equal numbers of rules. Holm's p is corrected for all the pairs of one measure.",
             comparison.tests,
         ),
-        "agreement": SmallTable(
+        ComparisonTable.AGREEMENT: SmallTable(
             "Agreement between methods",
             "The Jaccard index of the compared rules, taken by their items whatever the terms.",
             comparison.agreement,
         ),
-        "sizes-and-costs": SmallTable(
+        ComparisonTable.SIZES_AND_COSTS: SmallTable(
             "Itemsets by size, time and memory",
             "Times leave out start-up and compiling. Memory is that of the whole process.",
             with_intervals(rows, ["method", *sizes, "learn_seconds", "mine_seconds", "peak_mb"]),
         ),
-        "miners": SmallTable(
+        ComparisonTable.MINERS: SmallTable(
             "The two miners on one fuzzy database",
             "The terms decide what is found. The miner decides only the time and the memory.",
             comparison.miners,
@@ -205,7 +184,7 @@ def finished(tables: Mapping[str, SmallTable], from_files: Sequence[str]) -> dic
     """Those that have rows, each saying whose rules it counts if that could be mistaken."""
     note = whose_rules(from_files)
     return {
-        name: replace(table, caption=(table.caption + note).strip())
+        str(name): replace(table, caption=(table.caption + note).strip())
         for name, table in tables.items()
         if table.rows
     }
@@ -215,8 +194,8 @@ def step_tables(overviews: Mapping[str, Overview]) -> dict[str, SmallTable]:
     return {
         f"{step}-{method}": SmallTable(f"{method}: {step.replace('-', ' ')}", "", rows)
         for method, overview in overviews.items()
-        for step, rows in overview.steps.items()
-        if rows
+        for step in WORKED_STEPS
+        if (rows := overview.steps.get(step))
     }
 
 

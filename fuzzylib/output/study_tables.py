@@ -9,12 +9,12 @@ from fuzzylib.evaluation.results import Row
 from fuzzylib.evaluation.statistics import LEVEL
 from fuzzylib.evaluation.study import Study
 from fuzzylib.evaluation.verdicts import enumerated
+from fuzzylib.measures import MEASURES, RANKED_IN_A_STUDY, Use, measures_for
 from fuzzylib.output.files import write_rows
 from fuzzylib.output.latex import write_tables
 from fuzzylib.output.small_tables import (
     BLANK,
     RULE_SET_CAPTION,
-    SHOWN_OF_RULE_SET,
     SmallTable,
     decimals_for,
     finished,
@@ -22,13 +22,6 @@ from fuzzylib.output.small_tables import (
     with_intervals,
 )
 
-MEANINGS = {
-    "explained": "the share of held-out data that the findings explain",
-    "rules_explained": "the share of held-out data that the twenty leading rules explain",
-    "heldout_confidence": "the held-out confidence of the leading rules",
-    "heldout_lift": "the held-out lift of the leading rules",
-    "coverage": "the share of held-out transactions to which a leading rule applies",
-}
 _MEAN_RANK = "Mean rank"
 
 
@@ -58,10 +51,9 @@ class ScoreTable(SmallTable):
 
         grid = self._grid()
         lines = [[dataset, *map(cell, rows)] for dataset, rows in grid.items()]
-        ranks = [
-            [r["rank"] for r in own if r.get("rank")] for own in zip(*grid.values(), strict=True)
-        ]
-        means = [f"{fmean(own):.2f}" if own else BLANK for own in ranks]
+        by_method = zip(*grid.values(), strict=True)
+        ranks = [[row["rank"] for row in rows if row.get("rank")] for rows in by_method]
+        means = [f"{fmean(of_method):.2f}" if of_method else BLANK for of_method in ranks]
         return [*lines, [_MEAN_RANK, *means]] if any(ranks) else lines
 
     @property
@@ -73,16 +65,16 @@ class ScoreTable(SmallTable):
         return marked
 
     def _grid(self) -> dict[str, list[Row]]:
+        """For each data set, the row of each method. It is empty if the method did not run."""
         methods, grid = self.columns[1:], dict[str, list[Row]]()
         for row in self.rows:
-            grid.setdefault(row["dataset"], [{} for _ in methods])[methods.index(row["method"])] = (
-                row
-            )
+            line = grid.setdefault(row["dataset"], [{} for _ in methods])
+            line[methods.index(row["method"])] = row
         return grid
 
 
 def study_tables(study: Study) -> dict[str, SmallTable]:
-    scores = {name.replace("_", "-"): _scores(study, name) for name in MEANINGS}
+    scores = {name.replace("_", "-"): _scores(study, name) for name in RANKED_IN_A_STUDY}
     tables = {
         **scores,
         "rule-sets": _rule_sets(study),
@@ -109,7 +101,8 @@ def study_tables(study: Study) -> dict[str, SmallTable]:
 
 
 def _scores(study: Study, measure: str) -> SmallTable:
-    caption = f"The mean and standard deviation, over the splits, of {MEANINGS[measure]}."
+    what = MEASURES[measure].ranked_as
+    caption = f"The mean and standard deviation, over the splits, of {what}."
     if measure != "explained" and any(row["splits_without_rules"] for row in study.summary):
         caption += " A split with no rules scores 0."
     ranks = {}
@@ -117,8 +110,8 @@ def _scores(study: Study, measure: str) -> SmallTable:
         caption += left_out(study, ranking)
         ranks = {
             (dataset, method): rank
-            for dataset, own in zip(ranking.datasets, ranking.ranks.tolist(), strict=True)
-            for method, rank in zip(ranking.methods, own, strict=True)
+            for dataset, line in zip(ranking.datasets, ranking.ranks.tolist(), strict=True)
+            for method, rank in zip(ranking.methods, line, strict=True)
         }
     rows = [
         {"dataset": row["dataset"], "method": row["method"], "mean": row[measure]}
@@ -141,15 +134,14 @@ def _rule_sets(study: Study) -> SmallTable:
     by_method: dict[str, list[Row]] = {}
     for row in study.summary:
         by_method.setdefault(row["method"], []).append(row)
-    rows = [
-        {"method": method, "with_rules": f"{sum(row['rules'] > 0 for row in own)} of {len(own)}"}
-        | {
-            name: fmean(values)
-            for name in SHOWN_OF_RULE_SET
-            if (values := [row[name] for row in own if name in row])
-        }
-        for method, own in by_method.items()
-    ]
+    rows = []
+    for method, datasets in by_method.items():
+        with_rules = [dataset for dataset in datasets if dataset["rules"] > 0]
+        means: Row = {"method": method, "with_rules": f"{len(with_rules)} of {len(datasets)}"}
+        for name in measures_for(Use.RULE_SETS):
+            if values := [dataset[name] for dataset in datasets if name in dataset]:
+                means[name] = fmean(values)
+        rows.append(means)
     caption = "Means over the splits' training parts, then over the data sets. A mean of a rule's "
     caption += f"measure is over those where the method has rules. {RULE_SET_CAPTION}"
     return SmallTable("Each method's whole rule set", caption, rows)
@@ -169,8 +161,9 @@ def _wilcoxon(study: Study) -> SmallTable:
     shown = ["method", "other", "wins", "ties", "losses", "ratio", "r_plus", "r_minus"]
     return SmallTable(
         "Wilcoxon's signed-rank tests",
-        f"Each method against each other, on {MEANINGS[measure]}. Ratio: the geometric mean of "
-        f"method over other. One is ahead if Holm's p and Friedman's are at most {LEVEL}.",
+        f"Each method against each other, on {MEASURES[measure].ranked_as}. "
+        "Ratio: the geometric mean of method over other. "
+        f"One is ahead if Holm's p and Friedman's are at most {LEVEL}.",
         with_intervals(rows, [*shown, "p_value", "p_holm", "ahead"]),
     )
 

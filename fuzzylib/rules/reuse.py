@@ -7,7 +7,7 @@ import numpy as np
 from fuzzylib.core.database import FuzzyDatabase
 from fuzzylib.core.printed import RowFilter
 from fuzzylib.mining.recount import by_chance, count_rules
-from fuzzylib.rules.measures import measure
+from fuzzylib.rules.measuring import measure
 from fuzzylib.rules.ruleset import Rules
 
 
