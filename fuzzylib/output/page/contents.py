@@ -8,6 +8,7 @@ from matplotlib.colors import to_hex
 
 from fuzzylib.core.membership import is_inverted, is_numeric, outlines
 from fuzzylib.core.terms import Terms
+from fuzzylib.measures import Use, measures_for
 from fuzzylib.output.excerpts import excerpt, measures_shown
 from fuzzylib.output.figures import style
 from fuzzylib.output.page.illustrations import Histograms
@@ -15,8 +16,7 @@ from fuzzylib.output.tables import rule_table
 from fuzzylib.output.wording import meaning, percent, values_text
 from fuzzylib.rules.ruleset import Rules
 
-_SAVED = ["sentence", "antecedent", "consequent", "group", "matches", "hits", "confidence"]
-_SAVED += ["chance", "lift", "p_value"]
+_SAVED = ["sentence", "antecedent", "consequent", *measures_for(Use.FINDINGS)]
 
 
 def contents(
