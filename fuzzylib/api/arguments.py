@@ -9,7 +9,7 @@ from fuzzylib.api.checks import Table
 from fuzzylib.api.stages import source_of
 from fuzzylib.core.database import FuzzyDatabase, described
 from fuzzylib.core.terms import Terms
-from fuzzylib.core.transactions import Transactions
+from fuzzylib.core.transactions import Transactions, refuse_left_out
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.new_data import read_for
 from fuzzylib.rules.ruleset import Rules
@@ -20,7 +20,10 @@ RuleSet: TypeAlias = Table | pd.Series | list[Any]
 def terms_in(data: Any, terms: Terms | None) -> Terms | None:
     """The terms that rules are matched to by name: those given, or else a fuzzy database's."""
     if terms is not None and not isinstance(terms, Terms):
-        raise TypeError(f"expected what fuzzylib.learn returns, not a {type(terms).__name__}")
+        raise TypeError(
+            f"expected what fuzzylib.learn returns, not a {type(terms).__name__}; "
+            "`learn(data, saved)` opens saved terms"
+        )
     return data.terms if terms is None and isinstance(data, FuzzyDatabase) else terms
 
 
@@ -39,6 +42,16 @@ def transactions_for(
     if data.transactions is None:
         raise FuzzyRulesError("this fuzzy database has only degrees; give its transactions")
     return data.transactions
+
+
+def require_columns(conditions: Terms, data: Transactions) -> None:
+    """An item that no basket has was not bought, but a column that a table lacks is unknown."""
+    if conditions.of_baskets or data.quantities:
+        return
+    refuse_left_out(conditions.item_names(), data.identifiers)
+    places = data.places_of(conditions.items, conditions.labels)[conditions.table["item"]]
+    for name in conditions.select(places < 0).item_names():
+        raise FuzzyRulesError(f"the rules use '{name}', but the data has no such column")
 
 
 def worded_for(rules: Rules, data: Transactions, *, by_name: bool) -> Rules:

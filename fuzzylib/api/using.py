@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fuzzylib.api.arguments import RuleSet, terms_in, transactions_for, worded_for
+from fuzzylib.api.arguments import RuleSet, require_columns, terms_in, transactions_for, worded_for
 from fuzzylib.api.checks import is_product
 from fuzzylib.api.frames import rule_frame
 from fuzzylib.common.compiled import usable_cores
@@ -15,7 +15,7 @@ from fuzzylib.core.ids import Ids
 from fuzzylib.core.printed import RowFilter
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions, refuse_left_out
-from fuzzylib.errors import NoRowsError, NoValuesError
+from fuzzylib.errors import FuzzyRulesError, NoRowsError, NoValuesError
 from fuzzylib.findings import scoring
 from fuzzylib.findings.explained import READ, Yardstick
 from fuzzylib.output import tables
@@ -101,6 +101,8 @@ def evidence(
     >>> list(fz.evidence(findings.iloc[0], "data/penguins.csv", count=1).verdict)
     ['supports', 'contradicts']
     """
+    if count < 1:
+        raise FuzzyRulesError(f"count: expected 1 or more, not {count}")
     known, data = _rules_and_data(rules, database, terms, source)
     refuse_left_out(known.terms.item_names(), data.identifiers)
     printed = RowFilter(data, known.terms) if known.are_findings else None
@@ -178,9 +180,11 @@ def explained(
     True
     """
     known = open_rules(rules).rules(terms_in(None, terms))[:READ].compact()
-    parts = (
+    parts = [
         transactions_for(known.terms, p, source, all_columns=True) for p in (training, held_out)
-    )
+    ]
+    for part in parts:
+        require_columns(known.terms, part)
     return Yardstick(*parts).explained(known, product=is_product(t_norm))
 
 
@@ -212,6 +216,7 @@ def _rules_and_data(
     terms = terms_in(data, terms)
     known = open_rules(rules).rules(terms).compact()
     transactions = transactions_for(known.terms, data, source)
+    require_columns(known.terms, transactions)
     return worded_for(known, transactions, by_name=terms is not None), transactions
 
 

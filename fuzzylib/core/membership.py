@@ -9,10 +9,13 @@ Every numeric term is a trapezoid with four corners, a <= b <= c <= d:
 
 A triangle has b = c. A shoulder has both corners of one side at infinity. A bin has upright edges,
 a = b and c = d, and leaves out d itself. A hedge term is a bin in which the degree is the value,
-scaled from `low` to `high`. Other code sees a shape only through `corners`, `fit` and `membership`.
+scaled from `low` to `high`. Degrees, printed ranges and drawings all follow from `corners` and
+`fit`.
 
 Two shapes are not numeric. A category holds where its item has the term's name, and a blank holds
 where its item has no value. Any term may be `negated`, and then has one minus its degree.
+
+A shape that needs a new field of `TERM` also needs its column in `reading/saved_terms.py`.
 """
 
 from collections.abc import Mapping
@@ -52,7 +55,7 @@ TERM = np.dtype(
     ],
     align=True,
 )
-OUTLINE_POINTS = 6
+OUTLINE_POINTS = 8
 _WHEN_ABSENT = {"left": -np.inf, "right": np.inf, "least": -np.inf, "most": np.inf}
 """JSON has no infinities, so a saved condition leaves them out."""
 
@@ -180,11 +183,13 @@ def outlines(table: np.ndarray, windows: np.ndarray) -> np.ndarray:
         bends = b, c
         if term["shape"] == HEDGE:
             bends = min(max(term["low"], b), c), min(max(term["high"], b), c)
-        for point, corner in enumerate((a, b, bends[0], bends[1], c, d)):
+        # A negated term holds fully beyond its feet, so its line runs on to the window's ends.
+        start, end = (-np.inf, np.inf) if term["negated"] else (a, d)
+        for point, corner in enumerate((start, a, b, bends[0], bends[1], c, d, end)):
             value = min(max(corner, windows[at, 0]), windows[at, 1])
             degree = membership(term, value)
             if value == corner:  # On an upright edge, a foot and a top share one value.
-                degree = 0.0 if point in (0, OUTLINE_POINTS - 1) else _height(term, value)
+                degree = _height(term, value) if 2 <= point < OUTLINE_POINTS - 2 else 0.0
             lines[at, 0, point] = value
             lines[at, 1, point] = 1 - degree if term["negated"] else degree
     return lines

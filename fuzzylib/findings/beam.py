@@ -15,9 +15,9 @@ from fuzzylib.findings.regression import Regression
 
 BEAM = 12
 DISCOUNT = 0.85
-"""The score is the gain times this for each further condition, and for each amount in place of "is
+"""The merit is the gain times this for each further condition, and for each amount in place of "is
 bought". So each of those must raise the gain by a sixth."""
-_RARITY_BONUS = 1e-4
+_COMMONNESS_PENALTY = 1e-4
 """A condition and its opposite gain the same. This lets the rarer win, whose sentence is
 sharper."""
 _KEPT_OF_EACH_LENGTH = 24
@@ -30,7 +30,7 @@ _LOOKED_AT = 4
 class Candidate(NamedTuple):
     """`margin` is the gain beyond that of its best condition alone, or all of it for a lone one."""
 
-    score: float
+    merit: float
     gain: float
     margin: float
     antecedent: Antecedent
@@ -51,19 +51,19 @@ def best_candidates(
 
     found: list[Candidate] = []
     for length in range(1, longest + 1):
-        scores = gains * discounts(design, antecedents)
-        best = _best_varied(design, antecedents, scores, _KEPT_OF_EACH_LENGTH, _ALIKE_IN_BEAM)
-        best = best[scores[best] > 0]
+        merits = gains * discounts(design, antecedents)
+        best = _best_varied(design, antecedents, merits, _KEPT_OF_EACH_LENGTH, _ALIKE_IN_BEAM)
+        best = best[merits[best] > 0]
         margins = gains[best]
         if length > 1:
             margins = margins - single_gains[antecedents[best]].max(axis=1, initial=0)
-        figures = scores[best].tolist(), gains[best].tolist(), margins.tolist()
+        figures = merits[best].tolist(), gains[best].tolist(), margins.tolist()
         found += map(Candidate, *figures, map(tuple, antecedents[best].tolist()))
         if length == longest or not len(antecedents):
             break
         if length == 1:
-            antecedents, scores = antecedents[pooled], scores[pooled]
-        beam = antecedents[_best_varied(design, antecedents, np.abs(scores), BEAM, _ALIKE_IN_BEAM)]
+            antecedents, merits = antecedents[pooled], merits[pooled]
+        beam = antecedents[_best_varied(design, antecedents, np.abs(merits), BEAM, _ALIKE_IN_BEAM)]
         antecedents, gains = _extended(regression, beam, pool)
     return sorted(found, reverse=True)
 
@@ -84,7 +84,7 @@ def _extended(
 
 
 def discounts(design: Design, antecedents: np.ndarray) -> np.ndarray:
-    """Each antecedent's score as a share of its gain."""
+    """Each antecedent's merit over its gain."""
     database = design.database
     return _discounts(antecedents, design.is_amount, database.counts, database.full_count)
 
@@ -93,25 +93,25 @@ def discounts(design: Design, antecedents: np.ndarray) -> np.ndarray:
 def _discounts(
     antecedents: np.ndarray, is_amount: np.ndarray, counts: np.ndarray, full_count: int
 ) -> np.ndarray:
-    shares = np.empty(len(antecedents))
+    factors = np.empty(len(antecedents))
     for at in range(len(antecedents)):
-        share, count = 1 / DISCOUNT, 0  # The first condition is free.
+        factor, count = 1 / DISCOUNT, 0  # The first condition is free.
         for member in range(antecedents.shape[1]):
             condition = antecedents[at, member]
-            share *= DISCOUNT**2 if is_amount[condition] else DISCOUNT
+            factor *= DISCOUNT**2 if is_amount[condition] else DISCOUNT
             count += counts[condition]
-        shares[at] = share * (1 - _RARITY_BONUS * count / full_count)
-    return shares
+        factors[at] = factor * (1 - _COMMONNESS_PENALTY * count / full_count)
+    return factors
 
 
 def _best_varied(
-    design: Design, antecedents: np.ndarray, scores: np.ndarray, count: int, most_alike: int
+    design: Design, antecedents: np.ndarray, merits: np.ndarray, count: int, most_alike: int
 ) -> np.ndarray:
     """The places of the `count` best antecedents, with no more alike than need be."""
-    others = len(scores) - _LOOKED_AT * count
-    least = np.partition(scores, others)[others] if others > 0 else -np.inf
-    best = np.flatnonzero(scores >= least)
-    best = best[(-scores[best]).argsort(kind="stable")[: _LOOKED_AT * count]]
+    others = len(merits) - _LOOKED_AT * count
+    least = np.partition(merits, others)[others] if others > 0 else -np.inf
+    best = np.flatnonzero(merits >= least)
+    best = best[(-merits[best]).argsort(kind="stable")[: _LOOKED_AT * count]]
     return _unlike_first(best, antecedents, design.items, design.is_presence, most_alike)[:count]
 
 

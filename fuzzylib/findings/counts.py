@@ -22,14 +22,14 @@ class Contingency(NamedTuple):
     matches : the transactions in which the antecedent holds.
     hits : those of the matches in which the consequent holds too.
     chance : the consequent's share among transactions of the same sizes as the matches.
-    outcomes : all transactions in which the consequent holds.
+    consequent_rows : all transactions in which the consequent holds.
     rows : all transactions.
     """
 
     matches: int
     hits: int
     chance: float
-    outcomes: int
+    consequent_rows: int
     rows: int
 
     @property
@@ -37,7 +37,7 @@ class Contingency(NamedTuple):
         return self.hits / max(self.matches, 1)
 
     @property
-    def surprise(self) -> float:
+    def log_likelihood_ratio(self) -> float:
         """The log-likelihood ratio of the four cells against chance, or 0 with no more hits."""
         if self.confidence <= self.chance:
             return 0.0
@@ -46,8 +46,8 @@ class Contingency(NamedTuple):
 
     def _cells(self, both: float) -> tuple[float, ...]:
         """Both sides, the antecedent alone, the consequent alone, and neither."""
-        neither = self.rows - self.matches - self.outcomes + both
-        return both, self.matches - both, self.outcomes - both, neither
+        neither = self.rows - self.matches - self.consequent_rows + both
+        return both, self.matches - both, self.consequent_rows - both, neither
 
 
 class Tally(RowFilter):
@@ -85,7 +85,7 @@ def printed_measures(rules: Rules, tally: Tally) -> dict[str, np.ndarray]:
         matching = tally.mask(antecedent)
         (table,) = tally.tables(matching, [consequent])
         figures.append([*table[:4], tally.typical(matching, consequent)])
-    matches, hits, chance, outcomes, typical = np.reshape(figures, (-1, 5)).T
+    matches, hits, chance, consequent_rows, typical = np.reshape(figures, (-1, 5)).T
     with np.errstate(divide="ignore", invalid="ignore"):
         return {
             "matches": matches.astype(np.int64),
@@ -96,7 +96,7 @@ def printed_measures(rules: Rules, tally: Tally) -> dict[str, np.ndarray]:
             "typical": typical,
             "support": hits / len(tally.data),
             "antecedent_support": matches / len(tally.data),
-            "consequent_support": outcomes / len(tally.data),
+            "consequent_support": consequent_rows / len(tally.data),
         }
 
 
@@ -116,8 +116,8 @@ def _hits_and_chance(
     rows: np.ndarray, matching: np.ndarray, classes: np.ndarray, weights: np.ndarray
 ) -> tuple[int, float]:
     """From the rows in which a consequent holds."""
-    hits, outcomes = 0, np.zeros(len(weights), np.int64)
+    hits, consequent_rows = 0, np.zeros(len(weights), np.int64)
     for row in rows:
         hits += matching[row]
-        outcomes[classes[row]] += 1
-    return hits, (outcomes * weights).sum()
+        consequent_rows[classes[row]] += 1
+    return hits, (consequent_rows * weights).sum()

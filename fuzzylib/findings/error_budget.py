@@ -40,7 +40,7 @@ class ErrorBudget:
 
     Attributes
     ----------
-    log_level_to_add : the plain p-value at which a condition is taken to add to earlier findings.
+    log_p_to_add : the plain p-value at which a condition is taken to add to earlier findings.
         It is corrected only for the choice among the regressors. This keeps near-copies out of the
         list, and is no part of the account above.
     """
@@ -49,7 +49,7 @@ class ErrorBudget:
         self._design, self._regressors = design, len(design.regressors)
         self._claims = sum(self._claims_of(goal) for goal in goals)
         self._parts = _PARTS_WITH_AMOUNTS if design.is_amount.any() else 1
-        self.log_level_to_add = math.log(ERROR_RATE / max(self._regressors, 1))
+        self.log_p_to_add = math.log(ERROR_RATE / max(self._regressors, 1))
 
     def _claims_of(self, goal: Goal) -> int:
         if goal.condition is not None:

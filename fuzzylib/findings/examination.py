@@ -12,6 +12,7 @@ from fuzzylib.findings.permutation import Shuffle, log_p_value
 from fuzzylib.findings.regression import Regression
 from fuzzylib.findings.soundness import sound_consequents
 
+_LOG_OF_ONE = 0.0
 _APPLIES = 0.5
 """A finding applies to the rows in which its degree is at least this."""
 
@@ -22,7 +23,7 @@ class Finding(NamedTuple):
     goal: Goal
     antecedent: Antecedent
     consequent: int
-    score: float
+    merit: float
     gain: float
     log_p: float
 
@@ -37,13 +38,19 @@ class Examiner:
         degrees = self._design.database.joint(antecedent)
         # The claim is about one response: a number's rise or fall, or the category that gains most.
         effects = regression.effects(columns, degrees)
+        if (
+            len(effects) > 1 and effects.max() <= 0
+        ):  # The budget has no share for a category's fall.
+            return None
         outcome = np.sign(effects.max()) * columns[effects.argmax()]
         if not (consequents := sound_consequents(regression, antecedent, outcome, self._tally)):
             return None
 
-        log_p, earlier = -np.inf, columns[regression.width :]
+        log_p, earlier_degrees = -np.inf, columns[regression.width :]
         for condition in antecedent:
-            log_p = max(log_p, self._test_condition(antecedent, condition, outcome, earlier))
+            log_p = max(
+                log_p, self._test_condition(antecedent, condition, outcome, earlier_degrees)
+            )
             if log_p > LOG_ERROR_RATE:
                 return None
 
@@ -52,31 +59,39 @@ class Examiner:
             if self._design.is_amount[consequent] and regression.goal.condition is None:
                 of_amount = self._test_amount(consequent, degrees, len(antecedent))
             if of_amount <= LOG_ERROR_RATE:
-                figures = candidate.score, candidate.gain, max(log_p, of_amount)
+                figures = candidate.merit, candidate.gain, max(log_p, of_amount)
                 return Finding(regression.goal, antecedent, consequent, *figures)
         return None
 
     def _test_condition(
-        self, antecedent: Antecedent, condition: int, outcome: np.ndarray, earlier: np.ndarray
+        self,
+        antecedent: Antecedent,
+        condition: int,
+        outcome: np.ndarray,
+        earlier_degrees: np.ndarray,
     ) -> float:
         """The corrected log p of "this condition tells nothing of the outcome where the others
         hold".
 
-        It is 0 if the condition does not add to the `earlier` findings. If it does, it may be sure
+        The p is 1 if the condition does not add to the earlier findings. If it does, it may be sure
         either with those allowed for or on its own, and the budget has a share for each.
         """
         length, budget = len(antecedent), self._budget
-        log_p = self._plain_log_p(antecedent, condition, outcome, earlier)
-        if log_p > budget.log_level_to_add:
-            return 0.0
-        log_p += budget.log_correction(length, len(earlier))
-        if len(earlier) and log_p > LOG_ERROR_RATE:
-            log_p = self._plain_log_p(antecedent, condition, outcome, earlier[:0])
+        log_p = self._plain_log_p(antecedent, condition, outcome, earlier_degrees)
+        if log_p > budget.log_p_to_add:
+            return _LOG_OF_ONE
+        log_p += budget.log_correction(length, len(earlier_degrees))
+        if len(earlier_degrees) and log_p > LOG_ERROR_RATE:
+            log_p = self._plain_log_p(antecedent, condition, outcome, earlier_degrees[:0])
             log_p += budget.log_correction(length, earlier=0)
         return log_p
 
     def _plain_log_p(
-        self, antecedent: Antecedent, condition: int, outcome: np.ndarray, earlier: np.ndarray
+        self,
+        antecedent: Antecedent,
+        condition: int,
+        outcome: np.ndarray,
+        earlier_degrees: np.ndarray,
     ) -> float:
         """The condition's degrees are shuffled among rows that are alike: in basket size, and in
         whether an earlier finding applies. A range is shuffled only among rows that have a
@@ -87,14 +102,14 @@ class Examiner:
         is_about_absence = design.is_inverted[condition] and design.goods[design.items[condition]]
         if not design.is_presence[condition] and not is_about_absence:
             weights = others * design.presence(design.items[condition])
-        controls = [*earlier, others] if len(antecedent) > 1 else [*earlier]
-        is_covered = np.asarray((earlier >= _APPLIES).any(axis=0), np.int64)
+        controls = [*earlier_degrees, others] if len(antecedent) > 1 else [*earlier_degrees]
+        is_covered = np.asarray((earlier_degrees >= _APPLIES).any(axis=0), np.int64)
         degrees, strata = design.database.column(condition), 2 * design.size_classes + is_covered
         log_p = log_p_value(degrees, outcome, Shuffle(weights, strata, controls))
         # Holding the size fixed can make a relation where there is none, as between two items that
         # fill a small basket together. So baskets must also pass when all sizes are shuffled as
         # one.
-        if design.data.quantities and log_p <= self._budget.log_level_to_add:
+        if design.data.quantities and log_p <= self._budget.log_p_to_add:
             return max(log_p, log_p_value(degrees, outcome, Shuffle(weights, is_covered, controls)))
         return log_p
 

@@ -1,8 +1,9 @@
 """The upper tail of T = the sum over rows of factor * value, where values are shuffled in strata.
 
 Each row is taken to draw its value from its stratum with replacement. That makes the rows
-independent, and spreads T at least as widely as a shuffle does (Hoeffding 1963, theorem 4, for
-equal factors). With K the cumulant generating function of T, and s the tilt at which K'(s) = t,
+independent. Where the factors are 0 or 1 it can only raise Chernoff's bound (Hoeffding 1963,
+theorem 4). Otherwise it is an approximation, whose level the tests check on shuffled data. With K
+the cumulant generating function of T, and s the tilt at which K'(s) = t,
 
     P(T >= t)  is about  exp(K(s) - s t) / (sqrt(2 pi K''(s)) (1 - exp(-s h)) / h)
 
@@ -33,15 +34,15 @@ def log_tail(
     values: np.ndarray, factors: np.ndarray, strata: np.ndarray, sizes: np.ndarray, seen: float
 ) -> float:
     """The logarithm of P(T >= seen). `sizes` has the number of rows in each stratum."""
-    shares, lowest, spacings = _levels(values, strata, len(sizes), np.int64(_VALUE_LEVELS))
+    probabilities, lowest, spacings = _levels(values, strata, len(sizes), np.int64(_VALUE_LEVELS))
     for stratum, size in enumerate(sizes):
-        shares[stratum] /= max(size, 1)
+        probabilities[stratum] /= max(size, 1)
     # From here on, values count from the lowest of their stratum.
     t = seen
     for row, stratum in enumerate(strata):
         t -= factors[row] * lowest[stratum]
     steps, longest_move = _steps(factors, strata, spacings)
-    _, mean, variance, _ = _cumulants(shares, steps, 0.0)
+    _, mean, variance, _ = _cumulants(probabilities, steps, 0.0)
     if t <= mean or variance <= 0:
         return 0.0
 
@@ -49,7 +50,7 @@ def log_tail(
     low, high = 0.0, _HIGHEST_TILT / longest_move
     tilt, log_bound, divisor = min((t - mean) / variance, _FIRST_TILT / longest_move), 0.0, 1.0
     for _ in range(_MOST_ROUNDS):
-        cumulant, mean, variance, jump = _cumulants(shares, steps, tilt)
+        cumulant, mean, variance, jump = _cumulants(probabilities, steps, tilt)
         if cumulant - tilt * t < log_bound:
             log_bound = cumulant - tilt * t
             divisor = np.sqrt(2 * np.pi * variance) * -np.expm1(-tilt * jump) / jump
@@ -112,7 +113,7 @@ def _steps(
 
 @summing_step
 def _cumulants(
-    shares: np.ndarray, steps: np.ndarray, tilt: float
+    probabilities: np.ndarray, steps: np.ndarray, tilt: float
 ) -> tuple[float, float, float, float]:
     """K, K' and K'' at `tilt`, and h: the mean move of a row, weighted by the rows' variances."""
     cumulant = mean = variance = jumps = 0.0
@@ -121,10 +122,10 @@ def _cumulants(
         # Horner's rule gives the tilted moments of a value's level, of order 0, 1 and 2.
         ratio, mass, first, second = np.exp(tilt * step), 0.0, 0.0, 0.0
         for level in range(_VALUE_LEVELS - 1, -1, -1):
-            share = shares[stratum, level]
-            mass = mass * ratio + share
-            first = first * ratio + share * level
-            second = second * ratio + share * level * level
+            probability = probabilities[stratum, level]
+            mass = mass * ratio + probability
+            first = first * ratio + probability * level
+            second = second * ratio + probability * level * level
         added = rows * step**2 * max(second / mass - (first / mass) ** 2, 1e-300)
         cumulant, mean = cumulant + rows * np.log(mass), mean + rows * step * first / mass
         variance, jumps = variance + added, jumps + added * abs(step)

@@ -35,9 +35,9 @@ def shortlist(
 def _least_gain(regression: Regression, length: int, budget: ErrorBudget) -> float:
     """With normal noise, a gain is z^2 times the variance of a row's residual."""
     if regression.earlier:
-        log_level = budget.log_level_to_add
+        log_p_needed = budget.log_p_to_add
     else:
-        log_level = LOG_ERROR_RATE - budget.log_correction(length, earlier=0)
-    squared_z = 2 * (-log_level - _TAIL_ALLOWANCE)
+        log_p_needed = LOG_ERROR_RATE - budget.log_correction(length, earlier=0)
+    squared_z = 2 * (-log_p_needed - _TAIL_ALLOWANCE)
     variance = regression.unexplained_squares / regression.width / len(regression.design.data)
     return LENIENCY * squared_z * variance

@@ -42,12 +42,14 @@ class _Step(NamedTuple):
     Attributes
     ----------
     shortlists : the candidates that were found, each list with the items that were barred then.
-    outcomes : for each antecedent that has been examined, its finding, or None if it failed.
+    passed : the finding of each antecedent that passed its examination.
+    failed : the antecedents that did not.
     """
 
     regression: Regression
     shortlists: list[tuple[frozenset[int], list[Candidate]]]
-    outcomes: dict[Antecedent, Finding | None]
+    passed: dict[Antecedent, Finding]
+    failed: set[Antecedent]
 
 
 class ForwardSelection:
@@ -87,13 +89,13 @@ class ForwardSelection:
             best = self._best(step, barred=arrows.downstream(goal.item))
             if best is None:
                 continue
-            beats_all_others = not queue or best.score >= -queue[0].minus_estimate
+            beats_all_others = not queue or best.merit >= -queue[0].minus_estimate
             if beats_all_others and (finding := self._examine(step, best)):
                 found.append(finding)
                 arrows.add(self._items_of(best), goal.item)
                 wait(place, design.total_squares(goal))
             else:
-                wait(place, best.score)
+                wait(place, best.merit)
         return found
 
     def plan_arrows(self, count: int) -> list[Arrow]:
@@ -112,7 +114,7 @@ class ForwardSelection:
                 break
             tried.add(arrow)
             other = self.select(count, [arrow, *planned])
-            if _total_score(other) > _WORTH_REVERSING * _total_score(found):
+            if _total_merit(other) > _WORTH_REVERSING * _total_merit(found):
                 planned, found = [arrow, *planned], other
         return planned
 
@@ -127,7 +129,7 @@ class ForwardSelection:
     def _step(self, goal: Goal, earlier: tuple[Antecedent, ...]) -> _Step:
         if (goal, earlier) not in self._steps:
             regression = Regression(self._design, goal, earlier, self._least_surprise)
-            self._steps[goal, earlier] = _Step(regression, [], {})
+            self._steps[goal, earlier] = _Step(regression, [], {}, set())
         return self._steps[goal, earlier]
 
     def _best(self, step: _Step, barred: frozenset[int]) -> Candidate | None:
@@ -135,7 +137,7 @@ class ForwardSelection:
         barred still is, if it uses none of those that are barred now."""
         for fewer, shortlist in step.shortlists:
             if fewer <= barred:
-                best = next((c for c in shortlist if step.outcomes.get(c.antecedent, True)), None)
+                best = next((c for c in shortlist if c.antecedent not in step.failed), None)
                 if best is None or barred.isdisjoint(self._items_of(best)):
                     return best
         candidates = best_candidates(step.regression, barred, self._longest)
@@ -144,10 +146,14 @@ class ForwardSelection:
         return self._best(step, barred)
 
     def _examine(self, step: _Step, candidate: Candidate) -> Finding | None:
-        if candidate.antecedent not in step.outcomes:
-            step.outcomes[candidate.antecedent] = self._examiner.examine(step.regression, candidate)
-        return step.outcomes[candidate.antecedent]
+        antecedent = candidate.antecedent
+        finding = step.passed.get(antecedent) or self._examiner.examine(step.regression, candidate)
+        if finding:
+            step.passed[antecedent] = finding
+        else:
+            step.failed.add(antecedent)
+        return finding
 
 
-def _total_score(found: list[Finding]) -> float:
-    return sum(finding.score for finding in found)
+def _total_merit(found: list[Finding]) -> float:
+    return sum(finding.merit for finding in found)

@@ -13,7 +13,7 @@ from fuzzylib.findings.regression import Regression
 _LEAST_LIFT = 1.1
 _ABOVE_CHANCE, _ABOVE_VAGUER = 0.05, 0.03
 """The confidence must be so much higher than chance, and than that of any vaguer sentence."""
-_LEAST_SURPRISE = math.log(20)
+_LEAST_LOG_RATIO = math.log(20)
 """The counts must be twenty times as likely under the rule as by chance."""
 _NEARLY_ALL = 0.9
 """An earlier finding that takes in this share of the matches counts as a vaguer sentence."""
@@ -24,8 +24,8 @@ _SAME_SIDE = 0.4
 def sound_consequents(
     regression: Regression, antecedent: Antecedent, outcome: np.ndarray, tally: Tally
 ) -> list[int]:
-    """The most surprising first. `outcome` is the response, signed so that the antecedent raises
-    it."""
+    """The least likely by chance first. `outcome` is the response, signed so that the antecedent
+    raises it."""
     design = regression.design
     consequents, matching = _possible(regression, outcome, tally), tally.mask(antecedent)
     tables = tally.tables(matching, consequents)
@@ -35,7 +35,7 @@ def sound_consequents(
     vaguer = zip(*(tally.tables(mask, consequents) for mask in masks), strict=True)
     # On a tie, "is bought" is simpler than an amount.
     ranked = [
-        (-round(table.surprise, 6), not design.is_presence[consequent], consequent)
+        (-round(table.log_likelihood_ratio, 6), not design.is_presence[consequent], consequent)
         for consequent, table, others in zip(consequents, tables, vaguer, strict=True)
         if _is_sound(table, list(others))
     ]
@@ -81,7 +81,7 @@ def _is_sound(table: Contingency, vaguer: list[Contingency]) -> bool:
     return (
         table.hits >= FEWEST_ROWS
         and confidence >= max(_LEAST_LIFT * chance, _visibly_above(chance, _ABOVE_CHANCE))
-        and table.surprise >= _LEAST_SURPRISE
+        and table.log_likelihood_ratio >= _LEAST_LOG_RATIO
         and all(confidence > _visibly_above(other.confidence, _ABOVE_VAGUER) for other in vaguer)
     )
 

@@ -51,7 +51,9 @@ def read_terms(saved: Any, data: Transactions) -> Terms:
     lacks_shape = (table["shape"] == TRAPEZOID) & np.isnan(table["peak"])
     table["shape"][lacks_shape & np.isin(places, list(data.categories))] = CATEGORY
     _check(sheet, table, names)
-    return Terms.join([Terms(items, labels, names, table)])
+    # An item's terms go from low to high, whatever the order of the rows.
+    order = np.lexsort([table["peak"], table["negated"], table["item"]])
+    return Terms(items, labels, [names[row] for row in order], table[order])
 
 
 def _texts(sheet: Sheet, name: str) -> list[str]:

@@ -13,6 +13,7 @@ metadata of its DataFrame or Parquet file, and its rules refer to them by name.
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -117,10 +118,10 @@ def definitions_of(
 
 
 def _stated(item: str, values: Any) -> Condition:
-    if isinstance(values, str):
-        return {"item": item, "term": values, "shape": "category"}
+    if np.isscalar(values):
+        return {"item": item, "term": str(values), "shape": "category"}
     points = [float(value) for value in values]
-    if len(points) not in (2, 3, 4) or points != sorted(points):
+    if len(points) not in (2, 3, 4) or not all(a <= b for a, b in pairwise(points)):
         raise ValueError(f"expected a category or two to four rising numbers for '{item}'")
     if len(points) == 2:
         points = [points[0], points[0], points[1], points[1]]

@@ -83,6 +83,10 @@ class RuleTable:
             spelled = "{}={}".format
             antecedents = [list(map(spelled, *pair)) for pair in zip(items, names, strict=True)]
             return antecedents, list(map(spelled, item, name))
+        if len(self) and "definition" not in self.columns and not self.attrs:
+            raise FuzzyRulesError(
+                f"{self.origin}: these rules have no `definition`, so give their Parquet file"
+            )
         rules = self.rules()
         texts = list(map(rules.terms.text_of, range(len(rules.terms))))
         antecedents = [[texts[t] for t in row if t >= 0] for row in rules.antecedents.tolist()]
@@ -134,7 +138,22 @@ def open_rules(given: Any) -> RuleTable:
         raise FuzzyRulesError(f"expected rules as {expected}, not a {type(given).__name__}")
     if not table.columns.keys() & {"definition", "antecedent", "antecedent_items"}:
         raise FuzzyRulesError(f"{table.origin}: this is not a table of findings or rules")
-    return table
+    return _of_one_kind(table)
+
+
+def _of_one_kind(table: RuleTable) -> RuleTable:
+    """Rows that were taken from a mix of findings and other rules have the other kind's columns,
+    with nothing in them."""
+    if "hits" not in table.columns or not len(table):
+        return table
+    is_blank = {name: np.isnan(values) for name, values in table.measures.items()}
+    if is_blank["hits"].any() and not is_blank["hits"].all():
+        raise FuzzyRulesError(
+            f"{table.origin}: findings and other rules are counted in different ways, "
+            "so give each kind on its own"
+        )
+    empty = {name for name, blanks in is_blank.items() if blanks.all()}
+    return replace(table, columns={n: c for n, c in table.columns.items() if n not in empty})
 
 
 def _from_pandas(given: Any) -> RuleTable:

@@ -181,3 +181,33 @@ def test_read_takes_a_frame_of_transactions_back(given, keys):
     for name in ("items", "labels", "quantities", "categories"):
         assert getattr(again, name) == getattr(data, name)
     assert list(again.ids) == list(data.ids)
+
+
+def test_a_mix_of_findings_and_rules_is_refused_but_its_parts_are_not():
+    data = fz.read(PENGUINS, layout="table")
+    findings = fz.discover(data, count=3)
+    rules = fz.find_rules(fz.mine(fz.fuzzify(data, fz.learn(data, "quantile")), 0.2), top_k=3)
+    mix = pd.concat([findings, rules], ignore_index=True)
+    with pytest.raises(fz.FuzzyRulesError, match="each kind on its own"):
+        fz.score(mix, data)
+    for part, alone in ((mix[:3], findings), (mix[3:], rules)):
+        pd.testing.assert_frame_equal(fz.score(part, data), fz.score(alone, data))
+        pd.testing.assert_frame_equal(fz.predict(part, data), fz.predict(alone, data))
+
+
+@pytest.mark.parametrize("column", ["species", "island"])
+def test_a_column_that_a_table_lacks_is_named(column):
+    lacking = PENGUINS.drop(columns=column)
+    for data in (lacking, fz.read(lacking, layout="table")):
+        for verb in (fz.score, fz.evidence, lambda r, d: fz.explained(r, PENGUINS, d)):
+            with pytest.raises(fz.FuzzyRulesError, match=f"'{column}', but the data has no such"):
+                verb(THEIRS, data)
+
+
+def test_another_tools_class_may_be_a_number_or_a_truth_value():
+    frame = pd.DataFrame({"grade": [1, 1, 2, 3] * 5, "passed": [True, False, True, True] * 5})
+    for data in (frame, fz.read(frame, layout="table", nominal=["grade"])):
+        scored = fz.score([({"grade": 1}, {"passed": True})], data)
+        assert (scored.plain_support[0], scored.plain_confidence[0]) == (0.25, 0.5)
+    with pytest.raises(fz.FuzzyRulesError, match="rising numbers for 'grade'"):
+        fz.score([({"grade": (0, np.nan)}, {"passed": True})], frame)

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import DATA
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -48,7 +49,7 @@ def test_degree_range_outline_and_saved_form_agree(corners, open_left, open_righ
     )
     (line,) = outlines(table, np.array([[-5.0, 15.0]]))
     between = np.arange(-4.75, 15, 0.5)
-    drawn = np.interp(between, *line)
+    drawn = np.interp(between, *line, left=0, right=0)  # What is not drawn looks like 0.
     assert (1 - drawn if negated else drawn) == pytest.approx(
         [naive_degree(value, a, b, c, d) for value in between]
     )
@@ -68,6 +69,13 @@ def test_a_plugins_trapezoids_are_mined_saved_and_read_back(tmp_path):
     assert "If x is Middle (3 to 7), then y is Middle (3 to 7)." in set(rules.sentence)
     middle = fz.discover(data, terms, antecedent="x=Middle", consequent="y=Middle")
     assert list(middle.consequent_corners[0]) == [2, 4, 6, 8]
+
+
+def test_the_order_of_the_rows_of_a_terms_file_changes_no_finding():
+    data = fz.read(DATA / "penguins.csv", layout="table")
+    saved = fz.to_frame(fz.learn(data, "quantile"))
+    by_name = saved.sort_values(["item", "term"])
+    assert list(fz.discover(data, by_name).sentence) == list(fz.discover(data, saved).sentence)
 
 
 def test_a_row_of_points_becomes_a_shoulder_with_one_peak():

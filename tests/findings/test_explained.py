@@ -119,7 +119,7 @@ def test_the_search_equals_trying_everything_at_each_step(seed, monkeypatch):
             for own, gain in naive.gains(frame, described, item, earlier[item]).items()
             if not any(naive.leads_to(arrows, item, condition[0]) for condition in own)
         ]
-        assert finding.score == pytest.approx(max(scores), rel=1e-4)
+        assert finding.merit == pytest.approx(max(scores), rel=1e-4)
         item, own = f"c{finding.goal.item}", tuple(described[c] for c in finding.antecedent)
         earlier[item].append(own)
         arrows |= {(condition[0], item) for condition in own}

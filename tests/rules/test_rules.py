@@ -150,12 +150,14 @@ def test_scores_on_new_data_equal_brute_force(database, rules, t_norm, density):
         assert list(scored[name]) == pytest.approx(expected, abs=1e-6)
 
 
-def test_a_rule_about_an_item_that_is_gone_has_no_support(database, rules):
-    smaller = fz.read(FRAME.drop(columns="c0").rename(columns=str.upper), layout="table")
-    scored = fz.score(rules, fz.fuzzify(smaller, database.terms))
-    gone = rules.sentence.str.contains("c0")
-    assert (scored.plain_support[gone] == 0).all()
-    assert list(scored.plain_support[~gone]) == list(rules.plain_support[~gone])
+def test_a_rule_about_an_item_that_is_no_longer_sold_has_no_support():
+    baskets = [{"tea": 1, "jam": 1, "bun": 1}, {"tea": 1, "bun": 1}, {"jam": 1}] * 5
+    shop = fz.read(baskets)
+    rules = fz.find_rules(fz.mine(fz.fuzzify(shop, fz.learn(shop, "quantile")), 0.1), 0.1)
+    later = fz.read([{item.upper(): 1 for item in basket if item != "jam"} for basket in baskets])
+    scored, gone = fz.score(rules, later), rules.sentence.str.contains("jam")
+    assert gone.any() and (scored.plain_support[gone] == 0).all()
+    assert list(scored.plain_support[~gone]) == list(rules.plain_support[~gone]) != []
 
 
 def test_evidence_lists_the_strongest_transactions(database, rules):

@@ -4,6 +4,7 @@ import math
 import textwrap
 import zlib
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 
 from fuzzylib.common.names import printable
 from fuzzylib.core.algebra import HEDGES
+from fuzzylib.core.membership import is_any, is_numeric
+from fuzzylib.core.terms import Terms
 from fuzzylib.evaluation.results import Row
 from fuzzylib.output.small_tables import number
 from fuzzylib.settings.figures import COLUMN, PAGE, FigureSettings
@@ -147,13 +150,28 @@ def term_line(name: str) -> dict[str, Any]:
 
     A hedged term has the colour of its generator, and the dashes of its first hedge.
     """
-    *hedges, base = name.split() or [name]
-    if base not in _TERMS or not set(hedges) <= set(HEDGES):
+    if not _is_usual_name(name):
         return line(zlib.crc32(name.encode())) | {"color": colour(len(_TERMS))}
+    *hedges, base = name.split()
     look = line(_TERMS.index(base))
     if hedges:  # The first two kinds of dashes belong to Low and High themselves.
         look["linestyle"] = _DASHES[list(HEDGES).index(hedges[0]) + 2]
     return look
+
+
+def term_lines(terms: Terms) -> list[dict[str, Any]]:
+    """The line of each term. Ranges with a user's own names take the lines in turn."""
+    names = list(map(terms.name_of, range(len(terms))))
+    ranges = compress(names, is_numeric(terms.table) & ~is_any(terms.table))
+    unusual = dict.fromkeys(name for name in ranges if not _is_usual_name(name))
+    lines = {name: term_line(name) for name in set(names)}
+    lines |= {name: line(turn) for turn, name in enumerate(unusual)}
+    return [lines[name] for name in names]
+
+
+def _is_usual_name(name: str) -> bool:
+    *hedges, base = name.split() or [name]
+    return base in _TERMS and set(hedges) <= set(HEDGES)
 
 
 def term_colour(name: str) -> str:

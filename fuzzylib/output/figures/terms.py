@@ -79,7 +79,7 @@ def _names_in_order(terms: Terms, items: list[int]) -> list[str]:
         of_item = np.flatnonzero(terms.table["item"] == item)
         for rank, term in enumerate(of_item):
             if terms.table["kept"][term]:
-                heights.setdefault(terms.names[term], []).append(
+                heights.setdefault(terms.name_of(int(term)), []).append(
                     rank / (len(of_item) - 1 or np.inf)
                 )
     return sorted(heights, key=lambda name: (name == "Any", np.mean(heights[name])))
@@ -97,9 +97,10 @@ def draw_item(
     panel.stairs(heights / heights.max(), edges, fill=True, color=GREY, linewidth=0)
     series = [("histogram", (edges[:-1] + edges[1:]) / 2, heights)]
 
+    lines = style.term_lines(terms)
     for term, (x, y) in zip(of_item, _lines(terms.table[of_item], edges), strict=True):
         name = terms.name_of(term)
-        (line,) = panel.plot(x, y, label=name, **style.term_line(name))
+        (line,) = panel.plot(x, y, label=name, **lines[term])
         if terms.table["shape"][term] != TRAPEZOID:  # Upright edges hide each other, so shade too.
             panel.fill_between(x, y, color=line.get_color(), alpha=0.15, linewidth=0)
         series.append((name, x, y))

@@ -64,7 +64,7 @@ def contents(
 def _terms(terms: Terms, items: np.ndarray, usual: Histograms) -> dict[str, Any]:
     table, meanings = terms.table, [meaning(terms, term) for term in range(len(terms))]
     with rc_context(style.PALETTE):
-        colours = {name: to_hex(style.term_line(name)["color"]) for name in set(terms.names)}
+        colours = [to_hex(line["color"]) for line in style.term_lines(terms)]
     start = usual.start[table["item"]]
     end = start + (usual.step * usual.bins)[table["item"]]
     values, degrees = outlines(table, np.column_stack([start, end])).swapaxes(0, 1)
@@ -73,7 +73,7 @@ def _terms(terms: Terms, items: np.ndarray, usual: Histograms) -> dict[str, Any]
         "name": list(map(terms.name_of, range(len(terms)))),
         "word": [word for word, _ in meanings],
         "range": [values for _, values in meanings],
-        "colour": [colours[name] for name in terms.names],
+        "colour": colours,
         "support": table["support"],
         "nominal": ~is_numeric(table),
         "values": values,

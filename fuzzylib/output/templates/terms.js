@@ -26,6 +26,16 @@ function outline(terms, term) {
   ) => [terms.values[at], terms.degrees[at]]);
 }
 
+/** The middle of the longest stretch at the height `top`. A negated term has two such stretches. */
+function middleOfTop(corners, top) {
+  const stretches = corners.flatMap(([across, down], at) => {
+    const next = corners[at + 1];
+    return down === top ? [[across, next?.[1] === top ? next[0] : across]] : [];
+  });
+  const [[start, end]] = stretches.toSorted(([a, b], [c, d]) => (d - c) - (b - a));
+  return (start + end) / 2;
+}
+
 function termChart(model, item, width) {
   const { terms } = model;
   const plot = new Histogram(model, item, { left: 34, right: width - 14, bottom: 220 });
@@ -37,11 +47,8 @@ function termChart(model, item, width) {
     const corners = outline(terms, term).map(([value, degree]) => [x(value), y(degree)]);
     // A term's name stands over its highest part, or points to it. Neighbours take turns.
     const top = Math.min(...corners.map(([, down]) => down));
-    const highest = corners.filter(([, down]) => down === top).map(([across]) => across);
     const beyond = top > y(1) ? terms.beyond[term] : 0;
-    const middle = beyond
-      ? x(beyond > 0 ? plot.end : plot.start)
-      : (highest[0] + highest.at(-1)) / 2;
+    const middle = beyond ? x(beyond > 0 ? plot.end : plot.start) : middleOfTop(corners, top);
     const word = terms.word[term];
     const name = beyond > 0 ? `${word} →` : beyond < 0 ? `← ${word}` : word;
     const anchor = middle < 40 ? "start" : middle > x(plot.end) - 40 ? "end" : "middle";
