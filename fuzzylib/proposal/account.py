@@ -6,7 +6,7 @@ from fuzzylib.common.names import fold, printable
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence
 from fuzzylib.reading.dates import date_part
-from fuzzylib.reading.keys import key_names
+from fuzzylib.reading.grouping import key_names
 from fuzzylib.reading.lists import with_row_names
 from fuzzylib.reading.sheet import Sheet
 from fuzzylib.settings.source import Source

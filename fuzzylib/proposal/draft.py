@@ -12,8 +12,8 @@ from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.proposal.account import account
 from fuzzylib.proposal.assignments import as_options, parse_assignments, with_given
-from fuzzylib.proposal.readings import (
-    likeliest_readings,
+from fuzzylib.proposal.extras import (
+    lost_measurements,
     main_worksheet,
     not_goods,
     suggestions,
@@ -21,7 +21,8 @@ from fuzzylib.proposal.readings import (
 )
 from fuzzylib.proposal.thresholds import MIN_LIFT, propose_thresholds
 from fuzzylib.reading.formats import load
-from fuzzylib.reading.layouts import interpret, load_source
+from fuzzylib.reading.guessing.choice import likeliest_keys
+from fuzzylib.reading.layouts import interpret, layouts_with, load_source
 from fuzzylib.settings.config import DEFAULT_METHODS
 from fuzzylib.settings.source import Source
 
@@ -50,7 +51,10 @@ def write_config(data_file: Path, config: Path, assignments: list[str]) -> str:
     try:
         given = given if "sheet" in given else main_worksheet(data_file) | given
         sheet = load(data_file, stated := Source.parse(given))
-        guess, *rivals = likeliest_readings(sheet, stated)
+        guess, *rivals = likeliest_keys(sheet, stated, layouts_with(stated))
+        if guess["layout"] == "lists" and not sheet.layout:
+            # Items that run across the cells are gathered as the file is loaded.
+            sheet = load(data_file, Source.parse(with_given(guess, given)))
         keys = with_given(guess, given)
         keys = with_looked_up_label(sheet, keys, Source.parse(keys))
         source, data = _read(keys)
@@ -64,13 +68,14 @@ def write_config(data_file: Path, config: Path, assignments: list[str]) -> str:
 
     said = account(sheet, source, data)
     doubt = _doubt(guess, rivals)
-    entries = [f"    # {line}" for line in doubt]
+    offer = [] if stated.layout else _offer_of_table(lost_measurements(sheet, source), rivals)
+    entries = [f"    # {line}" for line in [*doubt, *offer]]
     entries += [_entry(key, value) for key, value in _as_written(keys, source, config).items()]
     entries += [_entry(f"# {key}", value) for key, value in suggestions(sheet, source).items()]
     lines, notes = _config_lines(data_file, config, entries, data)
     with config.open("x", encoding="utf-8") as file:
         file.write("\n".join(lines) + "\n")
-    said += [*notes, "", *doubt]
+    said += [*notes, "", *doubt, *offer]
     if doubt:
         said.append(f"Wrote {config} with the first. For another, delete it and run init again.")
     else:
@@ -88,6 +93,13 @@ def _doubt(guess: dict[str, Any], rivals: list[dict[str, Any]]) -> list[str]:
     options = [f"  {as_options(keys)}" for keys in [guess, *rivals]]
     lines = ["Not sure: these readings are about as likely.", *options] if rivals else []
     return list(map(printable, lines))
+
+
+def _offer_of_table(lost: list[str], rivals: list[dict[str, Any]]) -> list[str]:
+    if not lost or any(keys["layout"] == "table" for keys in rivals):
+        return []
+    sentence = f"Baskets leave out {', '.join(lost)}. To mine those, with each line as a case:"
+    return [printable(sentence), "  --set layout=table"]
 
 
 def _as_written(keys: dict[str, Any], source: Source, config: Path) -> dict[str, Any]:

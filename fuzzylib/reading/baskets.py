@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fuzzylib.reading.keys import Key, identifiers
+from fuzzylib.reading.grouping import Key, identifiers
 from fuzzylib.reading.lines import Lines, rounded
 from fuzzylib.reading.numbers import amounts
 from fuzzylib.reading.sheet import Sheet

@@ -9,7 +9,7 @@ import numpy as np
 from fuzzylib.common.names import fold
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
-from fuzzylib.reading.keys import Key
+from fuzzylib.reading.grouping import Key
 from fuzzylib.reading.sheet import Sheet
 from fuzzylib.reading.spelling import Coded, encode
 from fuzzylib.settings.source import Source

@@ -14,20 +14,19 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.reading.across import Across, across_sheet
 from fuzzylib.reading.batches import joined_batches, packed_batch
-from fuzzylib.reading.header import SAMPLE, Rows, check_names, find_heading
+from fuzzylib.reading.guessing.readings import find_across
+from fuzzylib.reading.header import SAMPLE, TextRows, check_names, find_heading
 from fuzzylib.reading.numbers import decimal_shown, looks_numeric
 from fuzzylib.reading.packed import BRACKETED
 from fuzzylib.reading.sheet import Sheet, columns_of, needed_columns
 from fuzzylib.reading.splitting import split_cells
-from fuzzylib.reading.spread import Spread, find_spread, spread_sheet
 from fuzzylib.reading.text import Text, text_lines
 from fuzzylib.settings.source import Source
 
 SEPARATORS = "\t;|,"
 """On a tie the earlier wins, as commas may be decimal marks."""
-_NUMBERED = re.compile(r"(?m)^([a-zA-Z#]* ?\d+) ?: ")
-"""The start of a line such as `T1: tea, jam`."""
 
 Record = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
@@ -37,7 +36,9 @@ def read_delimited(text: Text, origin: str, source: Source, wanted: Sequence[str
     """If all the `wanted` columns are there, the others are not kept."""
     if not text.head or text.head.isspace():
         raise FuzzyRulesError(f"{origin}: the file is empty")
-    text, separator, source = _undressed(text, source)
+    separator = source.separator or _separator(Text(text.head))
+    if source.layout in (None, "lists") and not source.separator and _lines_are_lists(text):
+        separator, source = "\t", source.model_copy(update={"header": False})
     head = list(islice(records(Text(text.head), separator), SAMPLE + (source.header_line or 0)))
     if not head:
         _check_quotes(text, separator, origin)
@@ -46,8 +47,8 @@ def read_delimited(text: Text, origin: str, source: Source, wanted: Sequence[str
         stated = min(sum(line < source.header_line for line, _ in head), len(head) - 1)
     if separator == " ":
         rows = [[cell for cell in cells if cell] for cells in rows]
-    if spread := find_spread(rows, stated, source):
-        return _read_spread(text, origin, separator, spread, head[spread.start][0])
+    if across := find_across(rows, stated, source):
+        return _read_across(text, origin, separator, across, head[across.start][0])
     if separator == " " and not source.separator:
         return read_delimited(*_without_spaces(text, rows, origin, source), wanted)
 
@@ -78,19 +79,10 @@ def read_delimited(text: Text, origin: str, source: Source, wanted: Sequence[str
     )
 
 
-def _undressed(text: Text, source: Source) -> tuple[Text, str, Source]:
-    """The text without what people write around their rows, and its separator."""
-    if text.head.startswith("```"):  # Pasted from a chat or a README.
-        text = Text(re.sub(r"(?m)^```\w*", "", text.whole()))
-    head = Text(text.head)
-    separator = source.separator or _separator(head)
-    lines = [line for line in islice(_lines(head), SAMPLE) if line.strip()]
-    if source.layout in (None, "lists") and not source.separator and len(lines) > 1:
-        if all(re.match(BRACKETED, line) for line in lines):
-            return text, "\t", source.model_copy(update={"header": False})
-        if all(map(_NUMBERED.match, lines)):
-            text = Text(_NUMBERED.sub(rf"\g<1>{separator}", text.whole()))
-    return text, separator, source
+def _lines_are_lists(text: Text) -> bool:
+    """Whether each line is one cell such as `['tea', 'jam']`."""
+    lines = [line for line in islice(_lines(Text(text.head)), SAMPLE) if line.strip()]
+    return len(lines) > 1 and all(re.match(BRACKETED, line) for line in lines)
 
 
 def _separator(text: Text) -> str:
@@ -112,7 +104,7 @@ def _separator(text: Text) -> str:
 
 
 def _without_spaces(
-    text: Text, rows: Rows, origin: str, source: Source
+    text: Text, rows: TextRows, origin: str, source: Source
 ) -> tuple[Text, str, Source]:
     """Spaces part columns if the rows are mostly numbers. Otherwise they are within names."""
     cells = [cell for row in rows[1:] for cell in row]
@@ -125,7 +117,7 @@ def _without_spaces(
     return text, origin, source.model_copy(update={"separator": "\t"})
 
 
-def _read_spread(text: Text, origin: str, separator: str, spread: Spread, first_line: int) -> Sheet:
+def _read_across(text: Text, origin: str, separator: str, across: Across, first_line: int) -> Sheet:
     lines, numbers = text_lines(text.whole())
     titles = int(np.searchsorted(numbers, first_line))
     lines, numbers = lines[titles:], numbers[titles:]
@@ -133,7 +125,7 @@ def _read_spread(text: Text, origin: str, separator: str, spread: Spread, first_
     opened = pc.starts_with(cells.flatten(), '"')
     if pc.any(opened).as_py():
         _check_quotes(text, separator, origin, single_lines=True)
-    sheet = spread_sheet(cells, spread, origin, lambda row: f"line {numbers[row]}")
+    sheet = across_sheet(cells, across, origin, lambda row: f"line {numbers[row]}")
     empty = int(numbers[-1] - numbers[0]) + 1 - len(numbers)
     sheet.cleaning.update(title_rows=titles, empty_rows=empty)
     return sheet

@@ -10,9 +10,11 @@ from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.numbers import MISSING, looks_numeric
 from fuzzylib.settings.source import Source
 
-Rows = Sequence[Sequence[str]]
+TextRows = Sequence[Sequence[str]]
 SAMPLE = 200
 """How many of a file's first rows are examined."""
+_NO_ANSWER = ("", "response", "open-ended response")
+"""What a survey tool writes under a question that has a single column."""
 _ORANGE_TYPES = {"d", "c", "s", "t", "discrete", "continuous", "string", "time"}
 _ORANGE_ROLES = {"", "class", "meta", "ignore", "c", "m", "i"}
 
@@ -25,9 +27,16 @@ class Heading(NamedTuple):
     start: int
 
 
-def find_heading(rows: Rows, stated: int | None, source: Source, wanted: Sequence[str]) -> Heading:
+def find_heading(
+    rows: TextRows, stated: int | None, source: Source, wanted: Sequence[str]
+) -> Heading:
     """`stated` is the row that `header_line` points to."""
     top = _top_row(rows, wanted) if stated is None else stated
+    if source.header is not False and not source.column_names:
+        # Either of two header rows may be the fuller one.
+        for upper in range(max(top - 1, 0) if stated is None else top, min(top + 1, len(rows) - 1)):
+            if names := _joined_names(rows[upper], rows[upper + 1]):
+                return Heading(names, upper, upper + 2)
     has_header = source.header
     if has_header is None:
         named = {"item", *map(fold, [*wanted, *source.named_columns()])}
@@ -41,25 +50,50 @@ def find_heading(rows: Rows, stated: int | None, source: Source, wanted: Sequenc
     return Heading(source.column_names or names, top, start)
 
 
-def _notes_under_header(rows: Rows) -> int:
-    """How many of these rows are a rule of dashes, or Orange's types and roles."""
+def _notes_under_header(rows: TextRows) -> int:
+    """Orange writes two rows under the header, with each column's type and its role."""
     if len(rows) < 3:
         return 0
     types, roles = ({fold(cell) for cell in row} for row in rows[:2])
-    if (
-        types
-        and all(own in _ORANGE_TYPES or " " in own for own in types)
-        and roles <= _ORANGE_ROLES
-    ):
-        return 2
-    return int(set("".join(types)) == {"-"})
+    # A nominal column's type may be a list of its values.
+    are_types = all(kind in _ORANGE_TYPES or " " in kind for kind in types)
+    return 2 if types and are_types and roles <= _ORANGE_ROLES else 0
+
+
+def _joined_names(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    """The names that two header rows give together, or none if these rows are not such a pair.
+
+    A survey tool writes a question above the first of its answers only. So each row has a gap
+    that the other fills, which a title above a whole header does not.
+    """
+    pairs = [
+        (above.strip(), below.strip()) for above, below in zip_longest(upper, lower, fillvalue="")
+    ]
+    questions = [above for above, _ in pairs if above]
+    if len(upper) != len(lower) or len(questions) < 2 or any(map(looks_numeric, questions)):
+        return []
+    first = next(at for at, (above, _) in enumerate(pairs) if above)
+    last = max(at for at, pair in enumerate(pairs) if any(pair))
+    answers = [below for above, below in pairs[first : last + 1] if not above]
+    # A cell that is merged down both rows stands in each.
+    stands_alone = any(above and below in ("", above) for above, below in pairs)
+    if not (answers and all(answers) and stands_alone):
+        return []
+    names, question = [], ""
+    for above, below in pairs[: last + 1]:
+        question = above or question
+        if fold(below) in _NO_ANSWER or below == above:
+            names.append(question)
+        else:
+            names.append(f"{question}: {below}" if question else below)
+    return names + [""] * (len(pairs) - len(names))
 
 
 def numbered_names(count: int) -> list[str]:
     return [f"column {at + 1}" for at in range(count)]
 
 
-def check_names(heading: Heading, rows: Rows, origin: str) -> None:
+def check_names(heading: Heading, rows: TextRows, origin: str) -> None:
     if not (width := len(rows[heading.titles])):
         raise FuzzyRulesError(f"{origin}: the header is an empty line; see `header_line`")
     if len(heading.names) != width:
@@ -67,7 +101,7 @@ def check_names(heading: Heading, rows: Rows, origin: str) -> None:
         raise FuzzyRulesError(f"{origin}: {problem}")
 
 
-def _top_row(rows: Rows, wanted: Sequence[str]) -> int:
+def _top_row(rows: TextRows, wanted: Sequence[str]) -> int:
     """The row that names the `wanted` columns or else the first that fills most of the width."""
     filled = {at: [cell for cell in row if cell.strip()] for at, row in enumerate(rows[:SAMPLE])}
     filled = {at: cells for at, cells in filled.items() if cells}
@@ -91,7 +125,7 @@ def _is_index_header(row: Sequence[str], width: int) -> bool:
     return not row[0].strip() and sum(bool(cell.strip()) for cell in row) == width - 1
 
 
-def _is_data(row: Sequence[str], below: Rows) -> bool:
+def _is_data(row: Sequence[str], below: TextRows) -> bool:
     """Whether many cells resemble those below them. A word over numbers weighs against that."""
     if _is_series(row):
         return False

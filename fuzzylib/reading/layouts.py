@@ -17,9 +17,10 @@ from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence, identifiers
 from fuzzylib.reading.context import read_context
 from fuzzylib.reading.dates import date_part, with_date_parts
 from fuzzylib.reading.formats import load
-from fuzzylib.reading.keys import key_names, transaction_key
+from fuzzylib.reading.grouping import key_names, transaction_key
+from fuzzylib.reading.guessing.choice import clear_layout, request_for_keys
 from fuzzylib.reading.lines import LINES_AT_ONCE
-from fuzzylib.reading.lists import is_lists, unfolded
+from fuzzylib.reading.lists import unfolded
 from fuzzylib.reading.lookups import with_lookups
 from fuzzylib.reading.sheet import Sheet, is_list, is_text, no_such_column
 from fuzzylib.reading.simulate import simulate
@@ -66,10 +67,7 @@ def interpret(sheet: Sheet, source: Source) -> Transactions:
     """Every layout of amounts ends as `Lines`, which are cleaned in one way."""
     layout = plain_layout(sheet, source)
     if layout is None:
-        raise FuzzyRulesError(
-            f"{sheet.origin}: set `layout` to lists, matrix or table, or for baskets set "
-            f"`transaction` and `item`. The columns are {', '.join(sheet.names[:12])}."
-        )
+        raise request_for_keys(sheet, source, layouts_with(source))
     _refuse_idle_keys(sheet, source, layout)
     # A sparse matrix arrives as lists.
     layout = "lists" if layout == "matrix" and sheet.layout == "lists" else layout
@@ -115,15 +113,16 @@ def plain_layout(sheet: Sheet, source: Source) -> str | None:
     if source.layout or sheet.layout:
         sparse = sheet.layout == "lists" and source.stated("columns", "ignore")
         return source.layout or ("matrix" if sparse else sheet.layout)
-    if source.item_separator or is_lists(sheet, source):
+    if source.item_separator:
         return "lists"
     if source.item or sheet.has("item"):
-        return "baskets"
+        return clear_layout(sheet, source, ["lists"]) or "baskets"
     if is_tick_matrix(sheet, source):
         return "matrix"
     # A lone row with words in it describes a case. One of numbers might be amounts bought.
-    is_case = sheet.declared and len(sheet) == 1 and any(map(is_text, sheet.columns))
-    return "table" if is_case else None
+    if sheet.declared and len(sheet) == 1 and any(map(is_text, sheet.columns)):
+        return clear_layout(sheet, source, ["lists"]) or "table"
+    return clear_layout(sheet, source, layouts_with(source))
 
 
 def layouts_with(source: Source) -> list[str]:

@@ -8,45 +8,15 @@ import pyarrow as pa
 from fuzzylib.common.names import fold
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.contacts import holds_addresses
-from fuzzylib.reading.header import SAMPLE
-from fuzzylib.reading.keys import key_names
-from fuzzylib.reading.packed import packing, unpack, with_quantities
-from fuzzylib.reading.sheet import Sheet, as_text, is_blank, is_list, is_text, whole
+from fuzzylib.reading.guessing.cells import first_cells, likeliest_separator, list_columns
+from fuzzylib.reading.packed import unpack, with_quantities
+from fuzzylib.reading.sheet import Sheet, is_blank, is_list, is_text, whole
 from fuzzylib.reading.spelling import encode
 from fuzzylib.reading.splitting import lengths_of, parents_of
-from fuzzylib.reading.spread import names_items
 from fuzzylib.settings.source import Source
 
 _QUANTITIES = ("quantity", "qty", "count", "units", "n", "value")
 """Names for the quantity in a nested line. A map has a key and a value."""
-
-
-def list_columns(sheet: Sheet, source: Source) -> list[int]:
-    """The columns that could hold the baskets, with lists of names before lists of numbers."""
-    if source.item or sheet.has("item"):
-        columns = [sheet.find(source.item or "item", "item")]
-    else:
-        others = set(map(fold, [*key_names(sheet, source), *source.named_columns(), "quantity"]))
-        columns = [at for at, name in enumerate(sheet.names) if fold(name) not in others]
-    if typed := [column for column in columns if is_list(sheet.columns[column])]:
-        return [at for at in typed if is_text(sheet.columns[at].values)] or typed
-    return [column for column in columns if _separator(sheet, column, certain=False)]
-
-
-def is_lists(sheet: Sheet, source: Source) -> bool:
-    """Whether a sheet of no stated layout plainly has a basket in one cell of each row."""
-    named = source.item or sheet.has("item")
-    if source.item and not sheet.has(source.item):
-        return False
-    if not (columns := list_columns(sheet, source)) or is_list(sheet.columns[columns[0]]):
-        return bool(columns)
-    named = named or (len(columns) == 1 and names_items(sheet.names[columns[0]]))
-    if not named and sum(map(bool, sheet.names)) > 3:
-        return False
-    # Where transactions have several rows, a comma is part of an item's name.
-    keys = [sheet.find(name, "transaction") for name in key_names(sheet, source) if sheet.has(name)]
-    distinct = (len(encode(sheet.columns[key]).names) for key in keys)
-    return max(distinct, default=len(sheet)) > 0.9 * len(sheet)
 
 
 def unfolded(sheet: Sheet, source: Source) -> tuple[Sheet, Source]:
@@ -61,7 +31,7 @@ def unfolded(sheet: Sheet, source: Source) -> tuple[Sheet, Source]:
         fields = _fields(cells, name, source)
     elif source.quantity or sheet.has("quantity"):
         at = sheet.find(source.quantity or "quantity", "quantity")
-        amounts = _lists(sheet, at, source, _separator(sheet, column, certain=True))
+        amounts = _lists(sheet, at, source, _separator(sheet, column))
         if (unequal := lengths_of(amounts) != lengths).any():
             raise sheet.fault(unequal.argmax(), at, "expected one quantity for each item")
         fields[sheet.names[at]] = amounts.flatten()
@@ -114,15 +84,14 @@ def _lists(sheet: Sheet, column: int, source: Source, separator: str | None = No
             problem = "`item_separator` has no meaning, as the items are already apart"
             raise FuzzyRulesError(f"{sheet.origin}: {problem}")
         return whole(cells)
-    separator = source.item_separator or separator or _separator(sheet, column, certain=True)
-    return unpack(cells, separator or ",")
+    return unpack(cells, source.item_separator or separator or _separator(sheet, column) or ",")
 
 
-def _separator(sheet: Sheet, column: int, certain: bool) -> str | None:
-    cells = sheet.columns[column]
-    if is_list(cells) or not is_text(cells):
+def _separator(sheet: Sheet, column: int) -> str | None:
+    """The mark that parts the items in this column's cells, if they are text and have one."""
+    if is_list(sheet.columns[column]) or not is_text(sheet.columns[column]):
         return None
-    return packing(as_text(cells[: 5 * SAMPLE]).to_pylist(), certain)
+    return likeliest_separator(first_cells(sheet, column))
 
 
 def with_row_names(sheet: Sheet, items: int) -> Sheet:

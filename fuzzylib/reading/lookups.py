@@ -9,7 +9,7 @@ from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.cleaning import DECODED_AS
 from fuzzylib.reading.dates import date_part
 from fuzzylib.reading.formats import is_text_file, load
-from fuzzylib.reading.keys import identifiers
+from fuzzylib.reading.grouping import identifiers
 from fuzzylib.reading.numbers import parse
 from fuzzylib.reading.sheet import Sheet, as_text, coded_column, is_list, whole
 from fuzzylib.reading.spelling import Coded, encode

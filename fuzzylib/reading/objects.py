@@ -14,10 +14,11 @@ import pyarrow as pa
 from fuzzylib.common.names import fold
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.dates import date_part
+from fuzzylib.reading.guessing.cells import are_amounts, are_packed
 from fuzzylib.reading.header import SAMPLE
-from fuzzylib.reading.packed import BRACKETED, packing
+from fuzzylib.reading.packed import BRACKETED
 from fuzzylib.reading.sheet import Sheet, coded_column, list_column, no_such_column, whole
-from fuzzylib.reading.typed import Column, column_of_arrow, column_of_objects, typed_sheet
+from fuzzylib.reading.typed import TypedColumn, column_of_arrow, column_of_objects, typed_sheet
 from fuzzylib.settings.source import Source
 
 _SEVERAL = (list, tuple, set, frozenset, np.ndarray, Mapping)
@@ -65,7 +66,9 @@ def read_object(data: Any, source: Source) -> Sheet:
 
     rows = [data] if isinstance(data, Mapping) else list(data)
     if rows and not any(isinstance(row, _SEVERAL) for row in rows):
-        if source.item_separator or packing([row for row in rows[:SAMPLE] if isinstance(row, str)]):
+        if source.item_separator or are_packed(
+            [row for row in rows[:SAMPLE] if isinstance(row, str)]
+        ):
             return typed_sheet("the list", ["item"], [_values(rows)], source, layout="lists")
         rows = [rows]
     if _are_baskets(rows, source):
@@ -77,16 +80,22 @@ def _are_baskets(rows: list[Any], source: Source) -> bool:
     """Otherwise they are the records of a table, with a value for each column."""
     if source.layout in ("matrix", "table") or source.item or source.transaction:
         return False
-    head = [row for row in rows[:100] if isinstance(row, _SEVERAL)]
+    head = [row for row in rows[:SAMPLE] if isinstance(row, _SEVERAL)]
     values = [value for row in head if isinstance(row, Mapping) for value in row.values()]
     if values and all(isinstance(row, Mapping) for row in head):
         named = all({"transaction", "item"} <= set(row) for row in head)
         return not named and all(isinstance(value, Real | np.bool_ | None) for value in values)
+    if source.layout == "lists":
+        return True
+    are_numbers = all(isinstance(cell, Real | np.bool_) for row in head for cell in row)
+    if head and are_numbers and all(isinstance(row, list | tuple | np.ndarray) for row in head):
+        return not are_amounts([list(map(float, row)) for row in head])
+    # A record has text in some places and numbers in others, and every record has the same.
     kinds = {tuple(isinstance(cell, str) for cell in row) for row in head}
-    return source.layout == "lists" or len(head) < 2 or len(kinds) > 1 or len(set(*kinds)) < 2
+    return len(head) < 2 or len(kinds) > 1 or len(set(*kinds)) < 2
 
 
-def _baskets(rows: Collection[Any]) -> Column:
+def _baskets(rows: Collection[Any]) -> TypedColumn:
     """A column of lists, from baskets that are collections of items or map them to quantities."""
     baskets, kinds = rows, set(map(type, rows))
     if not all(issubclass(kind, _SEVERAL) for kind in kinds):
@@ -105,14 +114,14 @@ def _baskets(rows: Collection[Any]) -> Column:
     cells = _values(items).cells
     if quantities is not None:
         cells = pa.StructArray.from_arrays([cells, _values(quantities).cells], ["item", "quantity"])
-    return Column(list_column(lengths, cells))
+    return TypedColumn(list_column(lengths, cells))
 
 
 def _is_nothing(value: Any) -> bool:
     return value is None or value != value
 
 
-def _values(values: Any) -> Column:
+def _values(values: Any) -> TypedColumn:
     try:
         return column_of_arrow(whole(pa.array(values, from_pandas=True)))
     except (pa.ArrowException, TypeError, OverflowError):  # Mixed or huge.
@@ -139,7 +148,7 @@ def _read_frame(frame: Any, source: Source) -> Sheet:
     return typed_sheet("the DataFrame", [*index, *names], columns, source, **fields)
 
 
-def _series(series: Any) -> Column:
+def _series(series: Any) -> TypedColumn:
     if hasattr(series.dtype, "fill_value"):
         return _values(np.asarray(series))
     if series.dtype == object and isinstance(next(iter(series.dropna()), None), _SEVERAL):
@@ -168,7 +177,7 @@ def _sparse_items(
     return [at for at, name in enumerate(folded) if name in roles], items
 
 
-def _sparse(frame: Any, names: list[str], items: list[int]) -> Column:
+def _sparse(frame: Any, names: list[str], items: list[int]) -> TypedColumn:
     """The cells that are stored, as each row's list of items and quantities."""
     # `items` and `iloc` build a Series for each column, which takes longer than all the rest.
     arrays = list(frame._iter_column_arrays())
@@ -180,4 +189,6 @@ def _sparse(frame: Any, names: list[str], items: list[int]) -> Column:
     values = values[order].astype(np.int8) if values.dtype == bool else values[order]
     pairs = [coded_column(codes[order], [names[at] for at in items]), _values(values).cells]
     lengths = np.bincount(row[stored], minlength=len(frame))
-    return Column(list_column(lengths, pa.StructArray.from_arrays(pairs, ["item", "quantity"])))
+    return TypedColumn(
+        list_column(lengths, pa.StructArray.from_arrays(pairs, ["item", "quantity"]))
+    )

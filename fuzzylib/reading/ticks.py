@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fuzzylib.common.names import fold
-from fuzzylib.reading.keys import key_names
+from fuzzylib.reading.grouping import key_names
 from fuzzylib.reading.numbers import MISSING, Parsed
 from fuzzylib.reading.sheet import Sheet, distinct_cells, is_list, lowered
 from fuzzylib.settings.source import Source

@@ -11,7 +11,7 @@ import numpy as np
 from fuzzylib.common.names import fold, positions
 from fuzzylib.errors import FuzzyRulesError, suggest
 from fuzzylib.reading.dates import holds_dates, moments
-from fuzzylib.reading.keys import key_names, transaction_key
+from fuzzylib.reading.grouping import key_names, transaction_key
 from fuzzylib.reading.numbers import looks_numeric, numbers, parse
 from fuzzylib.reading.sheet import Sheet, is_blank
 from fuzzylib.reading.spelling import encode

@@ -12,8 +12,8 @@ from fuzzylib.errors import FuzzyRulesError, NoValuesError
 from fuzzylib.reading.cleaning import identifiers_sentence
 from fuzzylib.reading.contacts import holds_contacts
 from fuzzylib.reading.dates import date_part, holds_dates
+from fuzzylib.reading.grouping import KEY_JOINT, Key
 from fuzzylib.reading.identifiers import numbers_identify, texts_identify
-from fuzzylib.reading.keys import KEY_JOINT, Key
 from fuzzylib.reading.lines import Lines
 from fuzzylib.reading.numbers import is_numeric, looks_numeric, numbers, parse
 from fuzzylib.reading.sheet import Sheet, as_text, is_blank, is_list, whole

@@ -10,10 +10,11 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetVis
 from fuzzylib.common.names import fold, positions
 from fuzzylib.errors import FuzzyRulesError, suggest
 from fuzzylib.reading import worksheets
+from fuzzylib.reading.across import across_sheet, rows_of
+from fuzzylib.reading.guessing.readings import find_across
 from fuzzylib.reading.header import SAMPLE, check_names, find_heading
 from fuzzylib.reading.numbers import decimal_shown
 from fuzzylib.reading.sheet import Sheet, needed_columns
-from fuzzylib.reading.spread import find_spread, rows_of, spread_sheet
 from fuzzylib.reading.typed import column_of_objects, sheet_of, typed_text
 from fuzzylib.settings.source import Source
 
@@ -97,10 +98,10 @@ def worksheet_sizes(path: Path) -> dict[str, int]:
 def _worksheet(rows: Grid, origin: str, source: Source, wanted: Sequence[str]) -> Sheet:
     head = [list(map(typed_text, row)) for row in rows[: SAMPLE + (source.header_line or 0)]]
     stated = min(source.header_line, len(head)) - 1 if source.header_line else None
-    if spread := find_spread(head, stated, source):
-        start, columns = spread.start, zip(*rows[spread.start :], strict=True)
+    if across := find_across(head, stated, source):
+        start, columns = across.start, zip(*rows[across.start :], strict=True)
         cells = rows_of([column_of_objects(column).cells for column in columns])
-        sheet = spread_sheet(cells, spread, origin, lambda row: f"row {start + row + 1}")
+        sheet = across_sheet(cells, across, origin, lambda row: f"row {start + row + 1}")
         sheet.cleaning["title_rows"] += start
         return sheet
     heading = find_heading(head, stated, source, wanted)

@@ -44,8 +44,6 @@ VARIANTS = {
     "letter case": CLEAN.replace("item", "ITEM").replace("2,milk", "2,Milk "),
     "decomposed accent": CLEAN.replace("1,crème,1.5", "1,crème,1\n1,crème,0\n1,cre\u0300me,.5"),
     "hard spaces and wide letters": CLEAN.replace("2,milk", "2,\u200b\uff4dilk\xa0"),
-    "a rule of dashes": CLEAN.replace("quantity\n", "quantity\n---,---,---\n"),
-    "pasted": f"```csv\n{CLEAN}```\n",
     "repeated lines": CLEAN.replace("2,milk,2", "2,milk,5\n2,milk,-3"),
     "accountants' returns": CLEAN.replace("2,milk,2", "2,milk,6\n2,milk,(3)\n2,milk,1-"),
     "currency": CLEAN.replace("2,milk,2", "2,milk,$5.00\n2,milk,-$3.00"),

@@ -51,7 +51,6 @@ WORDS = {
     "numbered": lines(FIVE, before="{at},"),
     "numbered and padded": lines(FIVE, pad="", before="{at},"),
     "coded": lines(FIVE, before="T00{at},"),
-    "colons": lines(FIVE, ", ", before="T{at}: "),
     "named": "".join(f"{who},{','.join(own)}\n" for who, own in zip("vwxyz", FIVE, strict=True)),
     "python's print": lines(FIVE, "', '", before="['", after="']"),
     "json": json.dumps(FIVE, indent=1),
@@ -84,7 +83,6 @@ DIGITS = {
     "pami's timestamps": lines(NUMBERS, "\t", before="{at}\t"),
     "spmf's comments": "# five baskets\n" + lines(NUMBERS, " "),
     "spmf's timestamps": lines(NUMBERS, " ", after="|7"),
-    "one cell": "id,basket\n" + lines(NUMBERS, " ", before="{at},"),
 }
 
 

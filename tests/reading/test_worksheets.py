@@ -8,7 +8,7 @@ from helpers import contents
 from python_calamine import CalamineWorkbook
 
 import fuzzylib as fz
-from fuzzylib.proposal.readings import main_worksheet
+from fuzzylib.proposal.extras import main_worksheet
 from fuzzylib.reading.worksheets import refuse_stray_in_loaded
 
 LINES = [["transaction", "item"], *([n // 2, f"item {n % 3}"] for n in range(20))]

@@ -1,0 +1,1 @@
+"""Guessing how a file is laid out, where its keys and format leave that open. See readings.py."""

@@ -1,0 +1,86 @@
+"""What `read` and `init` each make of the ranked readings."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from fuzzylib.common.names import fold, printable
+from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.reading.grouping import key_names
+from fuzzylib.reading.guessing.readings import PLAIN, TABLE, Reading, ranked_readings, rivals
+from fuzzylib.reading.guessing.scale import FEW_ROWS
+from fuzzylib.reading.header import numbered_names
+from fuzzylib.reading.sheet import Sheet
+from fuzzylib.reading.splitting import lengths_of
+from fuzzylib.settings.source import Source
+
+_COLUMNS_SHOWN = 12
+
+
+def clear_layout(sheet: Sheet, source: Source, layouts: Sequence[str]) -> str | None:
+    """For `read`: the leader's layout, if it is clearly ahead and needs no column to be named."""
+    ranked = ranked_readings(sheet, source, layouts)
+    if not ranked or not _needs_only_layout(ranked[0], sheet, source):
+        return None
+    layout, score = ranked[0].keys["layout"], ranked[0].score
+    if layout == "table":
+        # Any file may be a table, so one is taken only where the others had rows enough to show.
+        has_header = sheet.names[:1] != numbered_names(1) and not sheet.names[-1].isdigit()
+        is_clear = score >= TABLE and has_header and len(sheet) >= FEW_ROWS
+    else:
+        is_clear = score >= PLAIN
+    # Of several columns of lists, the reader asks for one by name.
+    others = [rival for rival in rivals(ranked) if rival.keys["layout"] != layout]
+    return layout if is_clear and not others else None
+
+
+def _needs_only_layout(reading: Reading, sheet: Sheet, source: Source) -> bool:
+    keys = reading.keys
+    if keys["layout"] == "matrix":
+        aside = [*keys.get("transaction", ()), *keys.get("ignore", ())]
+        return set(map(fold, aside)) <= set(map(fold, key_names(sheet, source)))
+    # A table leaves out its identifiers unasked, and lists in one cell are found again.
+    return keys["layout"] == "table" or (keys["layout"] == "lists" and "item" in keys)
+
+
+def request_for_keys(sheet: Sheet, source: Source, layouts: Sequence[str]) -> FuzzyRulesError:
+    """The error of `read`, which names the likely readings by the keys that settle each."""
+    ranked = [reading for reading in ranked_readings(sheet, source, layouts) if reading.score > 0]
+    choices = [_as_settings(reading.keys) for reading in [*ranked[:1], *rivals(ranked)]]
+    likely = f" It may be {', or '.join(choices)}." if choices else ""
+    return FuzzyRulesError(
+        f"{sheet.origin}: set `layout` to lists, matrix or table, or for baskets set "
+        f"`transaction` and `item`.{printable(likely)} {_columns(sheet)}"
+    )
+
+
+def _as_settings(keys: dict[str, Any]) -> str:
+    settings = []
+    for key, value in keys.items():
+        if key == "layout" or keys["layout"] != "table":
+            if isinstance(value, list):
+                value = value[0] if len(value) == 1 else f"[{', '.join(value)}]"
+            settings.append(f"`{key}: {value}`")
+    return f"{settings[0]} with {', '.join(settings[1:])}" if settings[1:] else settings[0]
+
+
+def likeliest_keys(sheet: Sheet, source: Source, layouts: Sequence[str]) -> list[dict[str, Any]]:
+    """For `init`: the keys of the leader, and then those of its rivals."""
+    stated = source.layout or sheet.layout
+    if sheet.layout in ("baskets", "lists"):
+        # Rows that were taken for baskets might be a table's, if they all have one length.
+        guessed = sheet.layout == "lists" and not source.layout
+        if guessed and not np.ptp(lengths_of(sheet.columns[-1])):
+            return [{"layout": "lists"}, {"layout": "table"}]
+        return [{"layout": stated}]
+    if ranked := ranked_readings(sheet, source, [stated] if stated else layouts):
+        return [reading.keys for reading in [ranked[0], *rivals(ranked)]]
+    if stated == "lists" or source.item_separator:
+        return [{"layout": "lists"}]
+    problem = "set `transaction` and `item` to the columns that make up the baskets"
+    raise FuzzyRulesError(f"{sheet.origin}: {problem}. {_columns(sheet)}")
+
+
+def _columns(sheet: Sheet) -> str:
+    return f"The columns are {', '.join(sheet.names[:_COLUMNS_SHOWN])}."
