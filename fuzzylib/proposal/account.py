@@ -74,4 +74,5 @@ def _unused_columns(sheet: Sheet, source: Source) -> list[str]:
 
 
 def _some(names: list[str], most: int = _MOST_SHOWN) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown

@@ -121,7 +121,8 @@ def _config_lines(
 ) -> tuple[list[str], list[str]]:
     """The config, with thresholds tried on the data, and a note on each method without rules."""
     name = re.sub(r"\W+", "_", data_file.name.split(".")[0]).strip("_")[:60] or "data"
-    name += "_data" * (name.lower() in ("figures", "tables"))
+    if name.lower() in ("figures", "tables"):  # The results already have folders of these names.
+        name += "_data"
     lines = [
         "# Proposed by `fuzzyrules init`. The project's docs/config.md describes every key.",
         f"output: {_yaml(_output_for(config, name))}",
@@ -134,7 +135,9 @@ def _config_lines(
         "# The methods measure support differently, so each has thresholds of its own.",
         "methods:",
     ]
-    choices = {method: propose_thresholds(data, own) for method, own in DEFAULT_METHODS.items()}
+    choices = {
+        method: propose_thresholds(data, settings) for method, settings in DEFAULT_METHODS.items()
+    }
     for method, choice in choices.items():
         settings = DEFAULT_METHODS[method]
         lines += [f"  {method}:", *(_entry(key, value) for key, value in settings.items())]
@@ -176,7 +179,7 @@ def _yaml(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_yaml, value))}]"
     if isinstance(value, dict):
-        return f"{{{', '.join(f'{_yaml(key)}: {_yaml(own)}' for key, own in value.items())}}}"
+        return f"{{{', '.join(f'{_yaml(key)}: {_yaml(inner)}' for key, inner in value.items())}}}"
     if not isinstance(value, str):
         return json.dumps(value)
     plain = re.fullmatch(r"[A-Za-z_][\w./-]*", value, re.ASCII)

@@ -57,7 +57,8 @@ def _merit(choice: Choice) -> tuple[float, ...]:
     """Fewer rules that are worth believing serve better than many that are not. Where none
     is, a high confidence at a low support would only be chance, so the support decides."""
     a_few = min(choice.useful, _A_FEW), min(choice.rules, _A_FEW)
-    return *a_few, bool(choice.useful) * choice.min_confidence, choice.min_support, -choice.rules
+    confidence = choice.min_confidence if choice.useful else 0
+    return *a_few, confidence, choice.min_support, -choice.rules
 
 
 def _choices(data: Transactions, method: dict[str, Any]) -> Iterator[Choice]:
@@ -87,8 +88,12 @@ def _choices(data: Transactions, method: dict[str, Any]) -> Iterator[Choice]:
         if kept[CONFIDENCES[0]].sum() > SENSIBLE_RULES:
             del lengths[0]
             continue
-        for least, own in kept.items():
-            if (rules := int(own.sum())) <= SENSIBLE_RULES:
-                sizes = rules, int((useful & own).sum()), frozenset(np.unique(items[own]).tolist())
+        for least, confident in kept.items():
+            if (rules := int(confident.sum())) <= SENSIBLE_RULES:
+                sizes = (
+                    rules,
+                    int((useful & confident).sum()),
+                    frozenset(np.unique(items[confident]).tolist()),
+                )
                 yield Choice(supports[0], least, lengths[0], *sizes)
         del supports[0]

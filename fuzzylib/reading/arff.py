@@ -62,8 +62,10 @@ def read_arff(text: str, origin: str) -> Sheet:
         lambda row: f"line {numbers[row]}",
         layout="table",
         declared=True,
-        nominal=[own.name for own in attributes if own.kind in ("nominal", "string")],
-        dates=[own.name for own in attributes if own.kind == "date"],
+        nominal=[
+            attribute.name for attribute in attributes if attribute.kind in ("nominal", "string")
+        ],
+        dates=[attribute.name for attribute in attributes if attribute.kind == "date"],
         decimal=".",
     )
 
@@ -123,7 +125,9 @@ def _cells(rows: pa.Array, attributes: list[Attribute], fault: Fault) -> pa.Arra
         raise fault(0, f"written out, the sparse rows would have over {_MOST_CELLS:,} cells")
 
     # What a sparse row omits is 0, which for a nominal attribute means its first value.
-    zeros = pa.array([(own.values or ["0"])[0] for own in attributes], pa.large_string())
+    zeros = pa.array(
+        [(attribute.values or ["0"])[0] for attribute in attributes], pa.large_string()
+    )
     row, column, values = _sparse_entries(rows, np.flatnonzero(sparse), width, fault)
     chosen = np.tile(np.arange(width, dtype=np.int32), (len(rows), 1))
     chosen[row, column] = width + np.arange(len(values))

@@ -23,8 +23,8 @@ def basket_lines(sheet: Sheet, key: Key, source: Source) -> Lines:
     if source.label or (sheet.layout == "baskets" and sheet.has("label")):
         shown = commonest(source.label or "label", "label")
         labels = [label or code for label, code in zip(shown, items, strict=True)]
-    own_column = source.category if source.categories is None else None
-    categories = commonest(own_column, "category") if own_column else None
+    category_column = source.category if source.categories is None else None
+    categories = commonest(category_column, "category") if category_column else None
 
     lines = Lines(
         key.rows, item.codes, quantity, key.ids, items, labels, sheet.cleaning, categories
@@ -40,7 +40,8 @@ def _amounts(sheet: Sheet, source: Source) -> np.ndarray:
         quantity = amounts(sheet, source.quantity or "quantity", "quantity", source)
     else:
         quantity = np.ones(len(sheet))
-        sheet.cleaning["lines_counted_as_one"] += len(sheet) * (source.layout == "baskets")
+        if source.layout == "baskets":
+            sheet.cleaning["lines_counted_as_one"] += len(sheet)
     if source.price is None:
         return quantity
     price = amounts(sheet, source.price, "price", source)

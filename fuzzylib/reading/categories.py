@@ -60,7 +60,7 @@ def _read_categories(source: Source) -> tuple[dict[str, str], str]:
     items, categories = item.names.to_pylist(), category.names.to_pylist()
     category_of: dict[str, str] = {}
     for row in np.flatnonzero((item.codes >= 0) & (category.codes >= 0)):
-        name, own = items[item.codes[row]], categories[category.codes[row]]
-        if (earlier := category_of.setdefault(fold(name), own)) != own:
+        name, group = items[item.codes[row]], categories[category.codes[row]]
+        if (earlier := category_of.setdefault(fold(name), group)) != group:
             raise sheet.fault(row, column, f"'{name}' is already in the category '{earlier}'")
     return category_of, f"{sheet.origin}: column '{sheet.names[key]}'"

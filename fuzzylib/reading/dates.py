@@ -111,7 +111,7 @@ def moments(sheet: Sheet, column: int, source: Source, clock: bool = False) -> n
         pc.utf8_lpad(digits, 1, "0").cast(pa.int64()).to_numpy()
         for digits in (hour, minute, second)
     )
-    hours = np.where(equal(half, ""), hours, hours % 12 + 12 * equal(half, "pm"))
+    hours = np.where(equal(half, ""), hours, hours % 12 + np.where(equal(half, "pm"), 12, 0))
     times = days + (hours * 3600 + minutes * 60 + seconds).astype("timedelta64[s]")
     return np.where(blank, np.datetime64("NaT", "s"), times)[codes]
 
@@ -132,9 +132,8 @@ def _days(
     ]
     readings.sort(key=lambda reading: np.isnat(reading).sum())
     if (unread := np.isnat(readings[0]) & ~blank).any():
-        raise fault(
-            unread, "is not a date" + " in the order of `day_first`" * (day_first is not None)
-        )
+        order = "" if day_first is None else " in the order of `day_first`"
+        raise fault(unread, f"is not a date{order}")
     doubtful = (readings[0] != readings[-1]) & ~blank
     if doubtful.any() and not np.isnat(readings[-1][~blank]).any():
         raise fault(
@@ -144,7 +143,7 @@ def _days(
 
 
 def _day(text: str, formats: tuple[str, ...]) -> datetime | None:
-    for own in formats:
+    for date_format in formats:
         with suppress(ValueError):
-            return datetime.strptime(text, own)
+            return datetime.strptime(text, date_format)
     return None

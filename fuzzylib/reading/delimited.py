@@ -17,6 +17,7 @@ from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.across import Across, across_sheet
 from fuzzylib.reading.batches import joined_batches, packed_batch
 from fuzzylib.reading.guessing.readings import find_across
+from fuzzylib.reading.guessing.scale import NEARLY_ALL
 from fuzzylib.reading.header import SAMPLE, TextRows, check_names, find_heading
 from fuzzylib.reading.numbers import decimal_shown, looks_numeric
 from fuzzylib.reading.packed import BRACKETED
@@ -27,6 +28,8 @@ from fuzzylib.settings.source import Source
 
 SEPARATORS = "\t;|,"
 """On a tie the earlier wins, as commas may be decimal marks."""
+_RARE = 0.05
+"""A mark in a smaller share of the rows is part of their text, and no separator."""
 
 Record = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
@@ -93,13 +96,13 @@ def _separator(text: Text) -> str:
     }
 
     def merit(separator: str) -> tuple[float, float]:
-        own = widths[separator]
-        cut = [count / own.total() for width, count in own.items() if width > 1]
-        return max(cut) if max(cut, default=0) > 0.9 else 0, sum(cut)
+        rows_of_width = widths[separator]
+        cut = [count / rows_of_width.total() for width, count in rows_of_width.items() if width > 1]
+        return max(cut) if max(cut, default=0) > NEARLY_ALL else 0, sum(cut)
 
     best = max(SEPARATORS, key=merit)
     spaced = sum(" " in line.strip() for line in islice(_lines(text), SAMPLE))
-    rare = merit(best)[1] < 0.05 and spaced > widths[best].total() / 2
+    rare = merit(best)[1] < _RARE and spaced > widths[best].total() / 2
     return " " if rare else best
 
 
@@ -113,7 +116,8 @@ def _without_spaces(
     has_units = len(rows[0]) == 1 and numbers == len(cells) / 2  # As `term` above `36 months`.
     if numbers >= len(cells) / 2 > 0 and max(widths.values()) > 1 and not has_units:
         spaces = re.compile(r'(?m)("[^"\n]*")|^ +| +(?=\r?$)|( +)')
-        text = Text(spaces.sub(lambda found: found[1] or "\t" * bool(found[2]), text.whole()))
+        # Quoted text stays, spaces between cells become a tab, and outer spaces go.
+        text = Text(spaces.sub(lambda found: "\t" if found[2] else found[1] or "", text.whole()))
     return text, origin, source.model_copy(update={"separator": "\t"})
 
 
@@ -192,9 +196,13 @@ def _parse_regular(
         if any(pc.any(pc.starts_with(column, ' "')).as_py() for column in batch.columns):
             raise pa.ArrowInvalid("a space stands before a quote")
         pieces = np.array_split(np.frombuffer(block, np.uint8), 1 + len(block) // 2**18)
-        lines = sum(np.count_nonzero(own == ord("\n")) for own in pieces) + (block[-1:] != b"\n")
+        lines = sum(np.count_nonzero(piece == ord("\n")) for piece in pieces)
+        if block[-1:] != b"\n":
+            lines += 1
         if lines != len(batch):
-            blank = len(re.findall(rb"\n(?=\r?\n)", block)) + bool(re.match(rb"\r?\n", block))
+            blank = len(re.findall(rb"\n(?=\r?\n)", block))
+            if re.match(rb"\r?\n", block):
+                blank += 1
             empty, are_lines = empty + blank, are_lines and lines == len(batch) + blank
         batches.append(
             batch.columns if text.path is None else list(map(packed_batch, batch.columns))

@@ -56,10 +56,10 @@ class Lines:
         row, item, total = map(np.empty_like, (self.row, self.item, self.quantity))
         done = 0
         for lines in self._runs_of_items():
-            own = _sums(self.row[lines], self.item[lines], self.quantity[lines], len(self.ids))
-            for whole, part in zip((row, item, total), own, strict=True):
+            sums = _sums(self.row[lines], self.item[lines], self.quantity[lines], len(self.ids))
+            for whole, part in zip((row, item, total), sums, strict=True):
                 whole[done : done + len(part)] = part
-            done += len(own[0])
+            done += len(sums[0])
         self.cleaning[reason] += len(row) - done
         return replace(self, row=row[:done], item=item[:done], quantity=total[:done])
 
@@ -70,7 +70,7 @@ class Lines:
             return
         ends = np.cumsum(counted(self.item, len(self.items)))
         part = (ends * _PARTS // (len(self.item) + 1)).astype(np.uint8)[self.item]
-        yield from (np.flatnonzero(part == own) for own in range(_PARTS))
+        yield from (np.flatnonzero(part == number) for number in range(_PARTS))
 
     def transactions(self, origin: str, keep_empty: bool) -> Transactions:
         """From summed lines. Items that are left without a line are dropped."""
@@ -93,7 +93,9 @@ class Lines:
             quantities=True,
             cleaning=dict(+self.cleaning),
         )
-        context = {name: own._replace(codes=own.codes[held]) for name, own in self.context.items()}
+        context = {
+            name: cells._replace(codes=cells.codes[held]) for name, cells in self.context.items()
+        }
         return with_context(data, context, origin)
 
 

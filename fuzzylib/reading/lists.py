@@ -46,21 +46,25 @@ def unfolded(sheet: Sheet, source: Source) -> tuple[Sheet, Source]:
         empty = np.flatnonzero(np.bincount(rows[chosen], minlength=len(sheet)) == 0)
         places = np.searchsorted(rows[chosen], empty)
         rows, chosen = np.insert(rows[chosen], places, empty), np.insert(chosen, places, -1)
-        fields = {key: own.take(pa.array(chosen, mask=chosen < 0)) for key, own in fields.items()}
+        fields = {
+            key: values.take(pa.array(chosen, mask=chosen < 0)) for key, values in fields.items()
+        }
 
     sheet = with_row_names(sheet, column)
-    others = [at for at, own in enumerate(sheet.names) if own not in fields]
+    others = [at for at, other in enumerate(sheet.names) if other not in fields]
     sheet = sheet.select([at for at in others if not is_list(sheet.columns[at])]).take(rows)
-    for key, own in fields.items():
-        sheet = sheet.with_column(key, own)
+    for key, values in fields.items():
+        sheet = sheet.with_column(key, values)
     return sheet, source.model_copy(update={"item": name})
 
 
 def _fields(lines: pa.Array, name: str, source: Source) -> dict[str, pa.Array]:
     """The fields of nested lines as columns. The item is the first that is text."""
     fields = dict(zip((field.name for field in lines.type), lines.flatten(), strict=True))
-    items = fields.pop(max(fields, key=lambda own: (own in ("item", "key"), is_text(fields[own]))))
-    counts = [own for own in fields if fold(own) in _QUANTITIES]
+    items = fields.pop(
+        max(fields, key=lambda field: (field in ("item", "key"), is_text(fields[field])))
+    )
+    counts = [field for field in fields if fold(field) in _QUANTITIES]
     if counts and not source.quantity:
         fields["quantity"] = fields.pop(counts[0])
     return fields | {name: items}

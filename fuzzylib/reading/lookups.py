@@ -73,7 +73,7 @@ def _joining_columns(
 
 def _partners(sheet: Sheet, ours: int, table: Sheet, theirs: int, used: set[str]) -> np.ndarray:
     """For each row of the data, its row in the table, or -1."""
-    own, known = identifiers(sheet, ours), identifiers(table, theirs)
+    sought, known = identifiers(sheet, ours), identifiers(table, theirs)
     rows = np.flatnonzero(known.codes >= 0)
     row_of = np.full(len(known.names) + 1, -1)
     row_of[known.codes[rows[::-1]]] = rows[::-1]
@@ -85,15 +85,15 @@ def _partners(sheet: Sheet, ours: int, table: Sheet, theirs: int, used: set[str]
                 row = repeats[differs.argmax()]
                 problem = f"'{known.names[known.codes[row]]}' already has another value"
                 raise table.fault(row, column, problem)
-    partner = pc.index_in(_spelled(own), _spelled(known)).fill_null(-1).to_numpy()
+    partner = pc.index_in(_spelled(sought), _spelled(known)).fill_null(-1).to_numpy()
     refuse_if_unmatched(
         partner >= 0,
-        own.names.to_pylist(),
+        sought.names.to_pylist(),
         f"column '{sheet.names[ours]}' in {sheet.origin}",
         f"{table.origin}: column '{table.names[theirs]}'",
     )
-    partners = np.append(row_of[partner], -1)[own.codes]
-    sheet.cleaning["rows_not_in_lookup"] += int(((partners < 0) & (own.codes >= 0)).sum())
+    partners = np.append(row_of[partner], -1)[sought.codes]
+    sheet.cleaning["rows_not_in_lookup"] += int(((partners < 0) & (sought.codes >= 0)).sum())
     return partners
 
 

@@ -103,8 +103,8 @@ def _parse_cells(
     readings = {mark: _read(texts, mark) for mark in _PATTERNS}
     readable = {mark: int((~np.isnan(values)).sum()) for mark, values in readings.items()}
     if decimal is None:
-        own = max(readable, key=readable.__getitem__) if readable["."] != readable[","] else None
-        decimal = own or sheet.decimal
+        shown = max(readable, key=readable.__getitem__) if readable["."] != readable[","] else None
+        decimal = shown or sheet.decimal
         if decimal is None or (decimal == "," and sheet.favours_point):
             # Where points are the rule, 1,234 needs evidence, and no evidence makes 1.234 large.
             mark = ("." if decimal else ",") if sheet.favours_point else ""

@@ -105,7 +105,7 @@ def _baskets(rows: Collection[Any]) -> TypedColumn:
     if any(issubclass(kind, Mapping) for kind in kinds):
         each = (b.values() if isinstance(b, Mapping) else [1] * len(b) for b in baskets)
         quantities = [
-            float(q) if isinstance(q, bool | np.bool_) else q for own in each for q in own
+            float(q) if isinstance(q, bool | np.bool_) else q for amounts in each for q in amounts
         ]
     elif items and isinstance(items[0], tuple | list) and {*map(len, items)} == {2}:
         items, quantities = map(list, zip(*items, strict=True))
@@ -179,8 +179,8 @@ def _sparse_items(
 
 def _sparse(frame: Any, names: list[str], items: list[int]) -> TypedColumn:
     """The cells that are stored, as each row's list of items and quantities."""
-    # `items` and `iloc` build a Series for each column, which takes longer than all the rest.
-    arrays = list(frame._iter_column_arrays())
+    # pandas has no faster public way to the arrays: `iloc` and `sparse.to_coo` take longer.
+    arrays = [series.array for _, series in frame.items()]
     rows = [arrays[at].sp_index.indices for at in items]
     codes = np.repeat(np.arange(len(items)), list(map(len, rows)))
     row, values = np.concatenate(rows), np.concatenate([arrays[at].sp_values for at in items])

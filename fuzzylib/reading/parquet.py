@@ -31,7 +31,9 @@ def read_parquet(path: Path, source: Source, wanted: Sequence[str]) -> Sheet:
     schema = pyarrow.parquet.read_schema(files[0])
     pandas = schema.pandas_metadata or {}
     nominal = [
-        own["name"] for own in pandas.get("columns", ()) if own["pandas_type"] == "categorical"
+        column["name"]
+        for column in pandas.get("columns", ())
+        if column["pandas_type"] == "categorical"
     ]
     nominal += [field.name for field in schema if pa.types.is_dictionary(field.type)]
     return typed_sheet(
@@ -67,14 +69,16 @@ def _partitions(file: Path, root: Path) -> dict[str, str]:
 
 def _batches(file: Path, root: Path, wanted: Sequence[str]) -> Iterator[dict[str, pa.Array]]:
     parquet, partitions = pyarrow.parquet.ParquetFile(file), _partitions(file, root)
-    own = [name for name in parquet.schema_arrow.names if not name.startswith("__index_")]
-    names = [*own, *(name for name in partitions if name not in own)]
+    in_file = [name for name in parquet.schema_arrow.names if not name.startswith("__index_")]
+    names = [*in_file, *(name for name in partitions if name not in in_file)]
     used = [names[at] for at in needed_columns(names, wanted)]
-    for batch in parquet.iter_batches(BATCH_ROWS, columns=[name for name in used if name in own]):
+    for batch in parquet.iter_batches(
+        BATCH_ROWS, columns=[name for name in used if name in in_file]
+    ):
         zeros = np.zeros(len(batch), np.int32)
         yield {
             name: packed_batch(batch[name])
-            if name in own
+            if name in in_file
             else coded_column(zeros, [partitions[name]])
             for name in used
         }

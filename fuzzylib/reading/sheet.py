@@ -56,7 +56,7 @@ class Sheet:
 
     def find(self, name: str, key: str) -> int:
         """The column that the config's `key` names."""
-        found = [at for at, own in enumerate(self.names) if fold(own) == fold(name)]
+        found = [at for at, other in enumerate(self.names) if fold(other) == fold(name)]
         if not found:
             raise no_such_column(self.origin, name, key, self.names)
         if len(found) > 1:
@@ -78,6 +78,15 @@ class Sheet:
             locate=lambda row: locate(int(rows[row])),
             stored={column: values[rows] for column, values in self.stored.items()},
             numbering=rows if self.numbering is None else self.numbering[rows],
+        )
+
+    def first(self, rows: int) -> Self:
+        """At most so many rows from the top, without a copy."""
+        return replace(
+            self,
+            columns=[column[:rows] for column in self.columns],
+            stored={column: values[:rows] for column, values in self.stored.items()},
+            numbering=None if self.numbering is None else self.numbering[:rows],
         )
 
     def select(self, columns: Sequence[int]) -> Self:

@@ -67,8 +67,8 @@ def _plant(
     all_keys, all_levels = [keys], [level]
     for item, item_level, other, other_level in truth.rules:
         added = rng.choice(count, round(simulation.rule_support * count), replace=False)
-        own = slice(*np.searchsorted(keys, [item * count, (item + 1) * count]))
-        holding = np.union1d(added, keys[own][level[own] == item_level] % count)
+        of_item = slice(*np.searchsorted(keys, [item * count, (item + 1) * count]))
+        holding = np.union1d(added, keys[of_item][level[of_item] == item_level] % count)
         fired = holding[rng.random(len(holding)) < 0.8]
         all_keys += [item * count + added, other * count + fired]
         all_levels += [np.full(len(added), item_level), np.full(len(fired), other_level)]

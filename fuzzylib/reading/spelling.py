@@ -37,7 +37,7 @@ def encode(column: pa.Array, gaps: Sequence[str] | None = None) -> Coded:
     order = pc.sort_indices(table, [(key, "ascending") for key in table.column_names]).to_numpy()
     folded = folded.take(order)
     is_first = np.append(True, pc.not_equal(folded[1:], folded[:-1]))
-    blank = int(folded[0].as_py() == "")
+    blank = 1 if folded[0].as_py() == "" else 0
     name_of_spelling = np.empty(len(order), np.int32)
     name_of_spelling[order] = np.cumsum(is_first) - 1 - blank
     names = spellings.take(order[is_first][blank:])

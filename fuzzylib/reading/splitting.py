@@ -57,6 +57,7 @@ def parents_of(lists: pa.Array) -> np.ndarray:
 def _split_outside_quotes(texts: pa.Array, separator: str, quoted: str) -> pa.Array:
     mark = r"\s" if separator == " " else re.escape(separator).replace("\\\t", r"\t")
     ended = pc.binary_join_element_wise(texts, *pa.array([separator, ""], texts.type))
-    cell = rf" *((?:{quoted}) *?|[^{mark}]*){mark}{'+' * (separator == ' ')}"
+    end = f"{mark}+" if separator == " " else mark
+    cell = rf" *((?:{quoted}) *?|[^{mark}]*){end}"
     marked = pc.replace_substring_regex(ended, cell, rf"\1{_CUT}")
     return pc.split_pattern(pc.utf8_slice_codeunits(marked, 0, -1), _CUT)

@@ -31,14 +31,14 @@ def is_spmf(text: str) -> bool:
     if re.match(_WITH_QUANTITIES, lines[0]):
         # A line that ends in a time of day has several cells, but one number after its colon.
         parts = [match for line in lines if (match := re.match(_WITH_QUANTITIES, line))]
-        sizes = [[len(re.split(r"[\s,;]+", own.strip())) for own in m.groups()] for m in parts]
+        sizes = [[len(re.split(r"[\s,;]+", part.strip())) for part in m.groups()] for m in parts]
         paired = sum(
             items == quantities or items - 1 == quantities > 1 for items, quantities in sizes
         )
         return paired >= len(lines) / 2
     plain = all(re.match(_PLAIN, line) for line in lines[:-1] or lines)
     marked = len(head) > len(lines) and head[0][0] in _COMMENTS
-    timed = all("|" in line for line in lines) and any(re.search(r"\d \d", own) for own in lines)
+    timed = all("|" in line for line in lines) and any(re.search(r"\d \d", line) for line in lines)
     return bool(re.search(_SEQUENCE, lines[0])) or (plain and (marked or timed))
 
 
@@ -55,7 +55,7 @@ def read_spmf(text: str, origin: str, source: Source) -> Sheet:
     tabs = pc.any(pc.match_substring(texts[0], "\t")).as_py()
     commas = pc.any(pc.match_substring(texts[0], ",")).as_py()
     separator = source.separator or ("\t" if tabs else "," if commas else " ")
-    lists = [split_cells(pc.utf8_trim_whitespace(own), separator) for own in texts]
+    lists = [split_cells(pc.utf8_trim_whitespace(field), separator) for field in texts]
     lengths = lengths_of(lists[0])
     if len(lists) > 1 and (lengths == lengths_of(lists[1]) + 1).all():  # PAMI's timestamps.
         lists[0], lengths = pc.list_slice(lists[0], 1), lengths - 1
@@ -65,7 +65,7 @@ def read_spmf(text: str, origin: str, source: Source) -> Sheet:
         raise FuzzyRulesError(f"{origin}, line {numbers[wrong.argmax()]}: {problem}")
 
     transaction = np.repeat(np.arange(len(lines)), lengths)
-    flat = zip(("item", "quantity"), (own.flatten() for own in lists), strict=False)
+    flat = zip(("item", "quantity"), (part.flatten() for part in lists), strict=False)
     columns = {"transaction": pa.array(transaction + 1), **dict(flat)}
     if labels := dict(re.findall(r"^@ITEM=(\d+)=(.*?)\s*$", text, re.MULTILINE)):
         known = pc.index_in(columns["item"], pa.array(list(labels)))

@@ -29,8 +29,9 @@ def tidied(sheet: Sheet, source: Source) -> Sheet:
         kept = np.delete(np.arange(len(sheet)), np.concatenate([*dropped.values()]))
         sheet = sheet.take(kept)
     if not len(sheet):
-        advice = " below what looks like a header; see `header_line` and `layout: lists`"
-        problem = "there are no rows of data" + advice * (not sheet.declared)
+        problem = "there are no rows of data"
+        if not sheet.declared:
+            problem += " below what looks like a header; see `header_line` and `layout: lists`"
         raise NoRowsError(f"{sheet.origin}: {problem}")
     return sheet
 

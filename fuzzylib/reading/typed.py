@@ -62,7 +62,9 @@ def sheet_of(
         [name.strip() for name in names],
         [column.cells for column in columns],
         locate,
-        stored={at: own.stored for at, own in enumerate(columns) if own.stored is not None},
+        stored={
+            at: column.stored for at, column in enumerate(columns) if column.stored is not None
+        },
         favours_point=True,
         **fields,
     )

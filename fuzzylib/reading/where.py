@@ -39,7 +39,7 @@ def filtered(sheet: Sheet, source: Source) -> Sheet:
 
 
 def _speakers(sheet: Sheet, column: int, source: Source) -> np.ndarray:
-    """The row whose cell counts for each row. Shops write an order's own on its first line only."""
+    """The row whose cell counts for each row. Shops may fill only an order's first line."""
     blank, rows = is_blank(sheet.columns[column]), np.arange(len(sheet))
     if not blank.any() or not key_names(sheet, source):
         return rows

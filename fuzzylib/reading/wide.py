@@ -70,14 +70,14 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
     nominal |= {column for column in columns if sheet.names[column] in sheet.nominal}
 
     parsed = ((c, parse(sheet, c, source)) for c in columns if c not in nominal)
-    numeric = {column: own for column, own in parsed if is_numeric(own)}
+    numeric = {column: found for column, found in parsed if is_numeric(found)}
     # NA may be a continent. It is a gap if the file marks the gaps in its numbers so.
-    markers = {marker for own in numeric.values() for marker in own.markers} - {"-", "none"}
+    markers = {marker for found in numeric.values() for marker in found.markers} - {"-", "none"}
     gaps = [*_NO_CATEGORY, *(markers if source.missing is None else map(fold, source.missing))]
 
     items, identifiers = list[str](), list[str]()
     present, values, categories = [], [], {}
-    units = {sheet.names[column]: own.unit for column, own in numeric.items() if own.unit}
+    units = {sheet.names[column]: found.unit for column, found in numeric.items() if found.unit}
     for column in columns:
         name = sheet.names[column]
         if column in numeric:
@@ -86,19 +86,19 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
                 identifiers.append(name)
                 continue
             advice = ". If these are categories, list it in `nominal`."
-            own = numbers(sheet, column, parsed_column, advice)
+            cells = numbers(sheet, column, parsed_column, advice)
         else:
             texts = encode(sheet.columns[column], gaps)
             if column not in asked and texts_identify(name, texts):
                 identifiers.append(name)
                 continue
             sheet.cleaning["category_spellings_merged"] += texts.merged
-            own = np.where(texts.codes < 0, np.nan, texts.codes)
+            cells = np.where(texts.codes < 0, np.nan, texts.codes)
             categories[len(items)] = texts.names.to_pylist()
         items.append(name)
-        present.append(np.flatnonzero(~np.isnan(own)).astype(np.uint32))
-        values.append(own[present[-1]])
-        sheet.cleaning["missing_values"] += len(own) - len(present[-1])
+        present.append(np.flatnonzero(~np.isnan(cells)).astype(np.uint32))
+        values.append(cells[present[-1]])
+        sheet.cleaning["missing_values"] += len(cells) - len(present[-1])
     sheet.cleaning["identifier_columns_ignored"] += len(identifiers)
     identifiers = sorted([*identifiers, *(sheet.names[column] for column in contacts)], key=fold)
     if not any(map(len, present)):

@@ -34,7 +34,9 @@ class Workbook:
         self._book = CalamineWorkbook.from_path(str(path))
         self.names = self._book.sheet_names
         shown = SheetVisibleEnum.Visible
-        self.visible = [own.name for own in self._book.sheets_metadata if own.visible == shown]
+        self.visible = [
+            sheet.name for sheet in self._book.sheets_metadata if sheet.visible == shown
+        ]
 
     def _origin(self, name: str) -> str:
         return f"{self.path.name}, sheet '{name}'"

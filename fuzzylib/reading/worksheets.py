@@ -62,8 +62,8 @@ def xlsx_content(path: Path, worksheet: str) -> bytes:
     with zipfile.ZipFile(path) as book:
         entries = ElementTree.fromstring(book.read("xl/workbook.xml")).iterfind(".//{*}sheet")
         links = ElementTree.fromstring(book.read("xl/_rels/workbook.xml.rels"))
-        own = next(entry.attrib for entry in entries if entry.get("name") == worksheet)
-        link = next(value for key, value in own.items() if key.endswith("}id"))
+        attributes = next(entry.attrib for entry in entries if entry.get("name") == worksheet)
+        link = next(value for key, value in attributes.items() if key.endswith("}id"))
         target = next(entry.attrib["Target"] for entry in links if entry.get("Id") == link)
         return book.read(target[1:] if target.startswith("/") else f"xl/{target}")
 

@@ -8,8 +8,10 @@ import numpy as np
 from fuzzylib.common.names import fold, printable
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.grouping import key_names
+from fuzzylib.reading.guessing.columns import head, profiles
 from fuzzylib.reading.guessing.readings import PLAIN, TABLE, Reading, ranked_readings, rivals
-from fuzzylib.reading.guessing.scale import FEW_ROWS
+from fuzzylib.reading.guessing.roles import set_aside
+from fuzzylib.reading.guessing.scale import FEW_ROWS, NARROW
 from fuzzylib.reading.header import numbered_names
 from fuzzylib.reading.sheet import Sheet
 from fuzzylib.reading.splitting import lengths_of
@@ -20,19 +22,27 @@ _COLUMNS_SHOWN = 12
 
 def clear_layout(sheet: Sheet, source: Source, layouts: Sequence[str]) -> str | None:
     """For `read`: the leader's layout, if it is clearly ahead and needs no column to be named."""
-    ranked = ranked_readings(sheet, source, layouts)
+    ranked = ranked_readings(head(sheet), source, layouts)
     if not ranked or not _needs_only_layout(ranked[0], sheet, source):
         return None
     layout, score = ranked[0].keys["layout"], ranked[0].score
+    is_clear = score >= PLAIN
     if layout == "table":
-        # Any file may be a table, so one is taken only where the others had rows enough to show.
-        has_header = sheet.names[:1] != numbered_names(1) and not sheet.names[-1].isdigit()
-        is_clear = score >= TABLE and has_header and len(sheet) >= FEW_ROWS
-    else:
-        is_clear = score >= PLAIN
+        is_clear = score >= TABLE and _is_plain_table(sheet, source)
     # Of several columns of lists, the reader asks for one by name.
     others = [rival for rival in rivals(ranked) if rival.keys["layout"] != layout]
     return layout if is_clear and not others else None
+
+
+def _is_plain_table(sheet: Sheet, source: Source) -> bool:
+    """Any file may be a table. So it needs a header, and either rows enough for another reading
+    to have shown, or several columns of which some hold text."""
+    if sheet.names[:1] == numbered_names(1) or sheet.names[-1].isdigit():
+        return False
+    if len(sheet) >= FEW_ROWS:
+        return True
+    columns = profiles(sheet, source)
+    return len(columns) > NARROW and any(column.amounts is None for column in columns)
 
 
 def _needs_only_layout(reading: Reading, sheet: Sheet, source: Source) -> bool:
@@ -46,7 +56,9 @@ def _needs_only_layout(reading: Reading, sheet: Sheet, source: Source) -> bool:
 
 def request_for_keys(sheet: Sheet, source: Source, layouts: Sequence[str]) -> FuzzyRulesError:
     """The error of `read`, which names the likely readings by the keys that settle each."""
-    ranked = [reading for reading in ranked_readings(sheet, source, layouts) if reading.score > 0]
+    ranked = [
+        reading for reading in ranked_readings(head(sheet), source, layouts) if reading.score > 0
+    ]
     choices = [_as_settings(reading.keys) for reading in [*ranked[:1], *rivals(ranked)]]
     likely = f" It may be {', or '.join(choices)}." if choices else ""
     return FuzzyRulesError(
@@ -75,11 +87,19 @@ def likeliest_keys(sheet: Sheet, source: Source, layouts: Sequence[str]) -> list
             return [{"layout": "lists"}, {"layout": "table"}]
         return [{"layout": stated}]
     if ranked := ranked_readings(sheet, source, [stated] if stated else layouts):
-        return [reading.keys for reading in [ranked[0], *rivals(ranked)]]
+        return [_with_key(reading.keys, sheet, source) for reading in [ranked[0], *rivals(ranked)]]
     if stated == "lists" or source.item_separator:
         return [{"layout": "lists"}]
     problem = "set `transaction` and `item` to the columns that make up the baskets"
     raise FuzzyRulesError(f"{sheet.origin}: {problem}. {_columns(sheet)}")
+
+
+def _with_key(keys: dict[str, Any], sheet: Sheet, source: Source) -> dict[str, Any]:
+    """Lists get a column that names their rows. It is no evidence, so `read` never looks for it."""
+    if keys["layout"] != "lists" or "item" not in keys:
+        return keys
+    key = set_aside(sheet, source)[0]["transaction"]
+    return keys if key in ([], [keys["item"]]) else keys | {"transaction": key}
 
 
 def _columns(sheet: Sheet) -> str:

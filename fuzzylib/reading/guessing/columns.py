@@ -142,7 +142,7 @@ class Profile:
 def head(sheet: Sheet) -> Sheet:
     """The rows that are examined."""
     rows = max(CELLS_EXAMINED // len(sheet.names), 1)
-    return sheet.take(np.arange(rows)) if len(sheet) > rows else sheet
+    return sheet.first(rows)
 
 
 def profiles(sheet: Sheet, source: Source) -> list[Profile]:

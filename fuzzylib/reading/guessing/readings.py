@@ -34,7 +34,6 @@ from fuzzylib.reading.guessing.scale import (
 from fuzzylib.reading.header import TextRows
 from fuzzylib.reading.identifiers import ORDER, is_named_as_id
 from fuzzylib.reading.sheet import Sheet, is_list
-from fuzzylib.reading.ticks import is_tick_matrix
 from fuzzylib.settings.source import Source
 
 WEIGHTS = {
@@ -68,7 +67,8 @@ WEIGHTS = {
     "a person": 15,
     "runs of one value": 13,
     "runs of one moment": 9,
-    "the first of few columns": 5,
+    "many values in the first of few columns": 11,
+    "the first of few columns": 3,
     # how the key behaves,
     "the number starts again": 1,
     "the runs are in the first column": 5,
@@ -80,7 +80,7 @@ WEIGHTS = {
     "a product name": 29,
     "a name": 20,
     "a category or an id": 15,
-    "text": 10,
+    "text": 11,
     "a number beside the key": 6,
     # how the item behaves,
     "lines without an item": -5,
@@ -111,7 +111,7 @@ class Reading(NamedTuple):
 
 def ranked_readings(sheet: Sheet, source: Source, layouts: Sequence[str]) -> list[Reading]:
     """The readings in these layouts that agree with the source's keys, the likeliest first."""
-    sheet, readings = head(sheet), list[Reading]()
+    readings: list[Reading] = []
     for layout, finder in _FINDERS:
         if layout in layouts:
             for keys, score in finder(sheet, source):
@@ -133,15 +133,14 @@ def find_across(rows: TextRows, header_at: int | None, source: Source) -> Across
 
     A reader asks this before it makes columns, since ragged rows have none.
     """
-    if source.layout == "lists" and not has_packed_column(rows, source):
-        found = basket_rows(rows, header_at, source)
-        return found.across if found else None
-    other_keys = source.stated("item", "quantity", "columns", "ignore", "nominal")
-    if source.layout == "lists" or not (source.layout or other_keys):
-        found = basket_rows(rows, header_at, source)
-        if found and _across_score(found) >= PLAIN:
-            return found.across
-    return None
+    if source.layout == "lists":
+        certain = not has_packed_column(rows, source)
+    elif source.layout or source.stated("item", "quantity", "columns", "ignore", "nominal"):
+        return None
+    else:
+        certain = False
+    found = basket_rows(rows, header_at, source)
+    return found.across if found and (certain or _across_score(found) >= PLAIN) else None
 
 
 def _total(clues: Mapping[str, Any]) -> int:
@@ -183,7 +182,7 @@ def _matrix(sheet: Sheet, source: Source) -> Iterator[Reading]:
         "whole amounts": not texts and not any((values % 1).any() for values in amounts),
         "an order number beside the amounts": keyed,
         "text beside the amounts": texts,
-        "only yes and no": is_tick_matrix(sheet, source),
+        "only yes and no": not texts and all(np.isin(values, (0, 1)).all() for values in amounts),
     }
     yield Reading(keys, _total(clues))
 
@@ -192,8 +191,7 @@ def _basket_in_a_cell(sheet: Sheet, source: Source) -> Iterator[Reading]:
     """In a wide file, or where a key repeats, a comma is likelier part of a remark or a name."""
     if source.item and not sheet.has(source.item):
         return
-    columns = list_columns(sheet, source)
-    for at in columns:
+    for at in list_columns(sheet, source):
         name = sheet.names[at]
         named = source.item or words.says(name, words.ITEM_LISTS)
         is_subject = named or sum(map(bool, sheet.names)) <= NARROW
@@ -239,6 +237,7 @@ def _across_score(found: BasketRows) -> int:
 
 def _lines_of_baskets(sheet: Sheet, source: Source) -> Iterator[Reading]:
     """For each of the likeliest keys, its likeliest item, and what goes with the two."""
+    sheet = head(sheet)
     columns = [column for column in profiles(sheet, source)[:COLUMNS_TRIED] if column.distinct]
     narrow = len(columns) <= NARROW
     keys = sorted(_key_scores(columns, source), key=lambda scored: -scored[1])
@@ -272,13 +271,15 @@ def _key_scores(columns: list[Profile], source: Source) -> Iterator[tuple[Possib
         person = not order and column.is_named(words.PERSON)
         runs = not (order or person or column.is_time or column.is_contact) and key.comes_in_runs
         leads = column.at == columns[0].at and not column.is_time
+        first_of_few = leads and len(columns) <= NARROW and key.repeats
         kinds = {
             "an order number": order,
             "a person at one time": person and is_joined,
             "a person": person,
             "runs of one value": runs,
             "runs of one moment": column.is_time and key.comes_in_runs,
-            "the first of few columns": leads and len(columns) <= NARROW and key.repeats,
+            "many values in the first of few columns": first_of_few and key.count > FEW_ROWS,
+            "the first of few columns": first_of_few,
         }
         clues = {
             "the number starts again": order and is_joined,
