@@ -196,7 +196,7 @@ def _parse_regular(
         if any(pc.any(pc.starts_with(column, ' "')).as_py() for column in batch.columns):
             raise pa.ArrowInvalid("a space stands before a quote")
         pieces = np.array_split(np.frombuffer(block, np.uint8), 1 + len(block) // 2**18)
-        lines = sum(np.count_nonzero(piece == ord("\n")) for piece in pieces)
+        lines = sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
         if block[-1:] != b"\n":
             lines += 1
         if lines != len(batch):

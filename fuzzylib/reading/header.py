@@ -32,14 +32,16 @@ def find_heading(
 ) -> Heading:
     """`stated` is the row that `header_line` points to."""
     top = _top_row(rows, wanted) if stated is None else stated
+    named = {"item", *map(fold, [*wanted, *source.named_columns()])}
     if source.header is not False and not source.column_names:
         # Either of two header rows may be the fuller one.
-        for upper in range(max(top - 1, 0) if stated is None else top, min(top + 1, len(rows) - 1)):
-            if names := _joined_names(rows[upper], rows[upper + 1]):
+        first = max(top - 1, 0) if stated is None else top
+        for upper in range(first, min(top + 1, len(rows) - 1)):
+            names = _joined_names(rows[upper], rows[upper + 1])
+            if names and named & set(map(fold, rows[top])) <= set(map(fold, names)):
                 return Heading(names, upper, upper + 2)
     has_header = source.header
     if has_header is None:
-        named = {"item", *map(fold, [*wanted, *source.named_columns()])}
         has_header = (
             stated is not None
             or bool(named & set(map(fold, rows[top])))
@@ -63,21 +65,22 @@ def _notes_under_header(rows: TextRows) -> int:
 def _joined_names(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     """The names that two header rows give together, or none if these rows are not such a pair.
 
-    A survey tool writes a question above the first of its answers only. So each row has a gap
-    that the other fills, which a title above a whole header does not.
+    A survey tool writes a question above the first of its answers only, so each row fills the
+    other's gaps.
     """
-    pairs = [
-        (above.strip(), below.strip()) for above, below in zip_longest(upper, lower, fillvalue="")
-    ]
-    questions = [above for above, _ in pairs if above]
-    if len(upper) != len(lower) or len(questions) < 2 or any(map(looks_numeric, questions)):
+    if len(upper) != len(lower) or any(map(looks_numeric, [*upper, *lower])):
         return []
-    first = next(at for at, (above, _) in enumerate(pairs) if above)
+    pairs = [(above.strip(), below.strip()) for above, below in zip(upper, lower, strict=True)]
+    asked = [at for at, (above, _) in enumerate(pairs) if above]
+    if len(asked) < 2:
+        return []
     last = max(at for at, pair in enumerate(pairs) if any(pair))
-    answers = [below for above, below in pairs[first : last + 1] if not above]
+    answers = [below for above, below in pairs[asked[0] : last + 1] if not above]
     # A cell that is merged down both rows stands in each.
-    stands_alone = any(above and below in ("", above) for above, below in pairs)
-    if not (answers and all(answers) and stands_alone):
+    single = [at for at in asked if fold(lower[at]) in (*_NO_ANSWER, fold(upper[at]))]
+    # A title of a few cells may stand above a header that leaves the row names unnamed.
+    is_title = asked == list(range(len(asked))) and single == [0] and not pairs[0][1]
+    if not (answers and all(answers) and single) or is_title:
         return []
     names, question = [], ""
     for above, below in pairs[: last + 1]:

@@ -248,3 +248,53 @@ def test_init_takes_the_sheet_that_holds_the_data(tmp_path):
         SHOP.head(3).to_excel(book, sheet_name="Returns", index=False)
         SHOP.to_excel(book, sheet_name="Orders", index=False)
     assert "Sheet: Orders." in write_config(tmp_path / "shop.xlsx", tmp_path / "config.yaml", [])
+
+
+def test_names_that_never_recur_are_no_items(tmp_path):
+    names = [f"Smith, Mr. {chr(65 + at % 26)}{chr(97 + at // 26)}" for at in range(200)]
+    tickets = np.arange(200) * 3 // 4
+    passengers = {"Name": names, "Ticket": tickets, "Age": MONEY, "Port": WORDS[tickets]}
+    assert "Not sure" not in init(tmp_path, pd.DataFrame(passengers))
+    assert points_of(tmp_path)[0].source.layout == "table"
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.parametrize("dated", [False, True])
+def test_ratings_are_baskets_by_user(tmp_path, shuffled, dated):
+    rng = np.random.default_rng(0)
+    users = np.repeat(np.arange(40), 8)
+    seconds = 964_982_703 + 1000 * users + rng.integers(0, 3, len(users))
+    ratings = pd.DataFrame(
+        {
+            "userId": users,
+            "movieId": np.concatenate([rng.choice(60, 8, replace=False) for _ in range(40)]),
+            "rating": rng.integers(1, 11, len(users)) / 2,
+            "timestamp": pd.to_datetime(seconds, unit="s") if dated else seconds,
+        }
+    )
+    keys, _ = guess(tmp_path, ratings.sample(frac=1, random_state=0) if shuffled else ratings)
+    assert (keys["transaction"], keys["item"], keys["quantity"]) == (
+        ["userId"],
+        "movieId",
+        "rating",
+    )
+
+
+def test_baskets_that_leave_out_measurements_come_with_the_offer_of_a_table(tmp_path):
+    rng = np.random.default_rng(0)
+    lines = SHOP.assign(Sales=rng.random(len(SHOP)), Profit=rng.normal(size=len(SHOP)))
+    said = init(tmp_path, lines)
+    assert "Layout: baskets" in said
+    assert re.search(r"leave out Sales, Profit\..*\n  --set layout=table", said)
+    (tmp_path / "config.yaml").unlink()
+    assert "Profit" in guess(tmp_path, lines, "layout=table")[1].items
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("titanic", "Layout: table"), ("superstore", r"Layout: baskets.*Profit.*--set layout=table")],
+)
+def test_real_files_get_their_readings(real_data, tmp_path, name, expected):
+    said = write_config(real_data / f"business/{name}.csv.gz", tmp_path / "config.yaml", [])
+    assert re.search(expected, said, re.DOTALL)
+    assert "Not sure" not in said

@@ -228,6 +228,11 @@ def test_keys_settle_where_the_items_begin(read):
     assert read("a/b\nb\n", item_separator="/", header=False).items == ["a", "b"]
 
 
+def test_spaces_part_the_items_of_a_cell_on_request(read):
+    content = "id,basket\n" + lines(NUMBERS, " ", before="{at},")
+    assert baskets_of(read(content, item_separator="space")) == ones(NUMBERS)
+
+
 def test_a_sparse_frame_takes_a_matrixs_keys():
     frame = OBJECTS["sparse"].assign(order=[*"aabbc"], shop=[*"xxyyy"])
     data = fz.read(frame, layout="matrix", transaction="order", context="shop", ignore="rye")

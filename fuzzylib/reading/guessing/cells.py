@@ -32,11 +32,12 @@ def moving_share(baskets: TextRows) -> float:
     places: defaultdict[str, Counter[int]] = defaultdict(Counter)
     for basket in baskets:
         for at, cell in enumerate(basket):
-            places[item_name(cell)][at] += 1
+            if cell:
+                places[item_name(cell)][at] += 1
     recurring = [uses for uses in places.values() if uses.total() > 1]
     moving = sum(uses.total() for uses in recurring if len(uses) > 1)
     # Where hardly anything recurs, a chance repeat proves nothing.
-    fewest = max((1 - MOST) * sum(map(len, baskets)), 1)
+    fewest = max((1 - MOST) * sum(uses.total() for uses in places.values()), 1)
     return moving / max(sum(uses.total() for uses in recurring), fewest)
 
 

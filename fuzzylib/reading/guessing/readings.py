@@ -60,7 +60,7 @@ WEIGHTS = {
     "many items change places": 25,
     "most items change places, under no header": 15,
     "codes rise along each row": 50,
-    "a header gives each place its own meaning": -6,
+    "a header or gaps give each place a meaning": -6,
     # A line for each item of a basket: what the key is,
     "an order number": 30,
     "a person at one time": 25,
@@ -220,7 +220,7 @@ def _across_score(found: BasketRows) -> int:
     ragged = found.ragged and not found.across.start
     # Measurements on one scale change places too, so numbers need baskets of many sizes.
     moving = moving_share(baskets) if not codes or is_ragged(baskets) else 0
-    sizes = set(map(len, baskets))
+    sizes = {sum(map(bool, basket)) for basket in baskets}
     one_size = len(sizes) == 1 and not found.across.start
     clues = {
         "baskets differ in size": len(sizes) > 1 or ragged,
@@ -230,7 +230,7 @@ def _across_score(found: BasketRows) -> int:
         "many items change places": moving >= SOME,
         "most items change places, under no header": one_size and moving >= HALF,
         "codes rise along each row": one_size and codes and rise(baskets),
-        "a header gives each place its own meaning": found.names_places,
+        "a header or gaps give each place a meaning": found.names_places or found.has_gaps,
     }
     return _total(clues)
 

@@ -53,7 +53,7 @@ class PossibleKey:
         rows, runs = len(self.baskets), 1 + np.count_nonzero(np.diff(self.baskets))
         most_baskets = rows * (NEARLY_ALL if rows < FEW_ROWS else MOST)
         has_size = max(1, rows / LARGEST_BASKET) < self.count <= most_baskets
-        return has_size and self.count >= NEARLY_ALL * runs
+        return bool(has_size and self.count >= NEARLY_ALL * runs)
 
     def fixes(self, column: Profile) -> bool:
         """Whether the column has one value in each basket."""

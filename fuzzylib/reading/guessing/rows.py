@@ -52,8 +52,12 @@ class BasketRows:
         return self.are_numbers or not _are_numbered(names)
 
     @property
+    def has_gaps(self) -> bool:
+        return sum("" in basket for basket in self.baskets) > FEW * len(self.baskets)
+
+    @property
     def could_be_items(self) -> bool:
-        """Items leave no gaps, seldom repeat in a row, and are not quantities or measurements."""
+        """Items seldom repeat in a row, and are not quantities or measurements."""
         baskets = self.baskets
         if max(map(len, baskets)) < 2 or self.header.count("item") == 1:
             return False
@@ -63,11 +67,10 @@ class BasketRows:
         places = [place for place in places if len(place) > HALF * len(baskets)]
         numeric = [sum(map(looks_numeric, place)) / len(place) for place in places]
         return (
-            sum("" in basket for basket in baskets) <= FEW * len(baskets)
-            and repeat_share(baskets) <= (HALF if self.ragged else REPEATS_IN_A_ROW)
+            repeat_share(baskets) <= (HALF if self.ragged else REPEATS_IN_A_ROW)
             and fractions <= HARDLY_ANY * len(cells)
             and max(numeric, default=0) - min(numeric, default=0) <= MOST
-            and not (self.names_places and self.are_numbers)
+            and not (self.are_numbers and (self.names_places or self.has_gaps))
         )
 
 
