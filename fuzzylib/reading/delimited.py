@@ -39,7 +39,7 @@ def read_delimited(text: Text, origin: str, source: Source, wanted: Sequence[str
     """If all the `wanted` columns are there, the others are not kept."""
     if not text.head or text.head.isspace():
         raise FuzzyRulesError(f"{origin}: the file is empty")
-    separator = source.separator or _separator(Text(text.head))
+    separator = source.separator or _separator(Text(text.head), source)
     if source.layout in (None, "lists") and not source.separator and _lines_are_lists(text):
         separator, source = "\t", source.model_copy(update={"header": False})
     head = list(islice(records(Text(text.head), separator), SAMPLE + (source.header_line or 0)))
@@ -88,7 +88,7 @@ def _lines_are_lists(text: Text) -> bool:
     return len(lines) > 1 and all(re.match(BRACKETED, line) for line in lines)
 
 
-def _separator(text: Text) -> str:
+def _separator(text: Text, source: Source) -> str:
     """The one that gives rows of one width, or else is in the most rows, or else a space."""
     widths = {
         separator: Counter(len(c) for _, c in islice(records(text, separator), SAMPLE) if c)
@@ -101,9 +101,14 @@ def _separator(text: Text) -> str:
         return max(cut) if max(cut, default=0) > NEARLY_ALL else 0, sum(cut)
 
     best = max(SEPARATORS, key=merit)
-    spaced = sum(" " in line.strip() for line in islice(_lines(text), SAMPLE))
-    rare = merit(best)[1] < _RARE and spaced > widths[best].total() / 2
-    return " " if rare else best
+    lines = [line.strip() for line in islice(_lines(text), SAMPLE) if line.strip()]
+    spaced = [line for line in lines if " " in line]
+    # In FIMI, most baskets may have a single item, and so no space.
+    codes = [line for line in spaced if re.fullmatch(r"[\d ]+", line)]
+    is_fimi = source.layout in (None, "lists") and len(codes) > len(spaced) / 2
+    if merit(best)[1] < _RARE and (is_fimi or len(spaced) > len(lines) / 2):
+        return " "
+    return best
 
 
 def _without_spaces(

@@ -44,6 +44,17 @@ def test_padded_baskets_beside_a_remark_are_not_taken_for_a_table(read):
         read(content.replace("seen", "remark", 1))
 
 
+def test_padded_baskets_whose_items_never_recur_are_not_taken_for_a_table(read):
+    rows = [[f"p{row}x{at}" for at in range(1 + row % 4)] + ["NA"] * 3 for row in range(60)]
+    with pytest.raises(fz.FuzzyRulesError, match="set `layout`"):
+        read("\n".join(["a,b,c,d", *(",".join(row[:4]) for row in rows)]))
+
+
+@pytest.mark.parametrize("layout", [None, "lists"])
+def test_fimi_in_which_most_baskets_have_one_item(read, layout):
+    assert read("5\n7\n5 7\n9\n7 9 5\n5\n", layout=layout).items == ["5", "7", "9"]
+
+
 @pytest.mark.parametrize("kind", [int, bool, float])
 def test_lists_of_zeros_and_ones_are_read_as_an_array_is(kind):
     array = np.array([[1, 0, 1], [0, 1, 1], [1, 1, 0]], kind)

@@ -8,11 +8,11 @@ import numpy as np
 from fuzzylib.common.names import fold, printable
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.grouping import key_names
+from fuzzylib.reading.guessing import words
 from fuzzylib.reading.guessing.columns import head, profiles
 from fuzzylib.reading.guessing.readings import PLAIN, TABLE, Reading, ranked_readings, rivals
 from fuzzylib.reading.guessing.roles import set_aside
-from fuzzylib.reading.guessing.scale import FEW_ROWS, NARROW
-from fuzzylib.reading.header import numbered_names
+from fuzzylib.reading.guessing.scale import CELLS_FOR_READ, FEW_ROWS, NARROW
 from fuzzylib.reading.sheet import Sheet
 from fuzzylib.reading.splitting import lengths_of
 from fuzzylib.settings.source import Source
@@ -22,27 +22,35 @@ _COLUMNS_SHOWN = 12
 
 def clear_layout(sheet: Sheet, source: Source, layouts: Sequence[str]) -> str | None:
     """For `read`: the leader's layout, if it is clearly ahead and needs no column to be named."""
-    ranked = ranked_readings(head(sheet), source, layouts)
+    ranked = ranked_readings(head(sheet, CELLS_FOR_READ), source, layouts)
     if not ranked or not _needs_only_layout(ranked[0], sheet, source):
         return None
     layout, score = ranked[0].keys["layout"], ranked[0].score
-    is_clear = score >= PLAIN
-    if layout == "table":
-        is_clear = score >= TABLE and _is_plain_table(sheet, source)
     # Of several columns of lists, the reader asks for one by name.
-    others = [rival for rival in rivals(ranked) if rival.keys["layout"] != layout]
-    return layout if is_clear and not others else None
+    if any(rival.keys["layout"] != layout for rival in rivals(ranked)):
+        return None
+    if layout != "lists" and not _names_its_columns(sheet):
+        return None
+    if layout == "table":
+        may_be_lists = any(reading.keys == {"layout": "lists"} for reading in ranked)
+        is_clear = score >= TABLE and not may_be_lists and _shows_enough(sheet, source)
+    else:
+        is_clear = score >= PLAIN
+    return layout if is_clear else None
 
 
-def _is_plain_table(sheet: Sheet, source: Source) -> bool:
-    """Any file may be a table. So it needs a header, and either rows enough for another reading
-    to have shown, or several columns of which some hold text."""
-    if sheet.names[:1] == numbered_names(1) or sheet.names[-1].isdigit():
-        return False
+def _names_its_columns(sheet: Sheet) -> bool:
+    """Numbered columns, such as `column 2` or `item 2`, may be the places in a basket."""
+    return not all(words.says(name, words.PLACE_IN_BASKET) for name in sheet.names[-2:])
+
+
+def _shows_enough(sheet: Sheet, source: Source) -> bool:
+    """Any file may be a table. So it needs rows enough for another reading to have shown, or else
+    several columns, of both text and numbers."""
     if len(sheet) >= FEW_ROWS:
         return True
-    columns = profiles(sheet, source)
-    return len(columns) > NARROW and any(column.amounts is None for column in columns)
+    are_text = [column.numbers is None for column in profiles(sheet, source)]
+    return len(are_text) > NARROW and any(are_text) and not all(are_text)
 
 
 def _needs_only_layout(reading: Reading, sheet: Sheet, source: Source) -> bool:
@@ -57,7 +65,9 @@ def _needs_only_layout(reading: Reading, sheet: Sheet, source: Source) -> bool:
 def request_for_keys(sheet: Sheet, source: Source, layouts: Sequence[str]) -> FuzzyRulesError:
     """The error of `read`, which names the likely readings by the keys that settle each."""
     ranked = [
-        reading for reading in ranked_readings(head(sheet), source, layouts) if reading.score > 0
+        reading
+        for reading in ranked_readings(head(sheet, CELLS_FOR_READ), source, layouts)
+        if reading.score > 0
     ]
     choices = [_as_settings(reading.keys) for reading in [*ranked[:1], *rivals(ranked)]]
     likely = f" It may be {', or '.join(choices)}." if choices else ""

@@ -11,9 +11,10 @@ from fuzzylib.reading.contacts import holds_contacts
 from fuzzylib.reading.dates import holds_dates
 from fuzzylib.reading.guessing import words
 from fuzzylib.reading.guessing.scale import (
-    CELLS_EXAMINED,
+    CELLS_FOR_INIT,
     FEW,
     FEW_CODES,
+    FEW_ROWS,
     HANDFUL,
     HARDLY_ANY,
     MOST_CATEGORIES,
@@ -139,10 +140,9 @@ class Profile:
         return self.distinct >= FEW_CODES and variety(item.codes, self.codes) < HARDLY_ANY
 
 
-def head(sheet: Sheet) -> Sheet:
+def head(sheet: Sheet, cells: int = CELLS_FOR_INIT) -> Sheet:
     """The rows that are examined."""
-    rows = max(CELLS_EXAMINED // len(sheet.names), 1)
-    return sheet.first(rows)
+    return sheet.first(max(cells // len(sheet.names), FEW_ROWS))
 
 
 def profiles(sheet: Sheet, source: Source) -> list[Profile]:

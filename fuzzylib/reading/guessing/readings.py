@@ -208,7 +208,7 @@ def _basket_across_cells(sheet: Sheet, source: Source) -> Iterator[Reading]:
     """Rows that `find_across` left as columns may still be a rival to the table."""
     if not any(map(is_list, sheet.columns)):
         found = basket_rows(first_rows(sheet), 0, source)
-        if found and (score := _across_score(found)):
+        if found and (score := _across_score(found)) > 0:
             yield Reading({}, score)
 
 
@@ -218,12 +218,13 @@ def _across_score(found: BasketRows) -> int:
         return 0
     baskets, codes = found.baskets, found.are_numbers
     ragged = found.ragged and not found.across.start
-    # Measurements on one scale change places too, so numbers need baskets of many sizes.
-    moving = moving_share(baskets) if not codes or is_ragged(baskets) else 0
     sizes = {sum(map(bool, basket)) for basket in baskets}
+    # Values on one scale change places too, whether they are measurements or named columns' words.
+    one_scale = not is_ragged(baskets) if codes else len(sizes) == 1 and found.names_places
+    moving = 0 if one_scale else moving_share(baskets)
     one_size = len(sizes) == 1 and not found.across.start
     clues = {
-        "baskets differ in size": len(sizes) > 1 or ragged,
+        "baskets differ in size": ragged or (len(sizes) > 1 and (moving or not found.has_gaps)),
         "ragged rows": ragged,
         "ragged rows of codes, or very few": ragged and (codes or len(baskets) < 2 * HANDFUL),
         "some items change places": moving > FEW,
@@ -326,7 +327,7 @@ def _quantity(
     columns: list[Profile], key: PossibleKey, item: Profile, narrow: bool
 ) -> tuple[str | None, int]:
     """The column of amounts, if there is one, and its score."""
-    numeric = [column for column in columns if column.numbers is not None and column.distinct]
+    numeric = [column for column in columns if column.numbers is not None and column.numbers.size]
     whole = [column for column in numeric if not column.has_fractions]
     named = [column for column in numeric if column.is_named(words.QUANTITY)]
     named += [

@@ -32,7 +32,8 @@ MOST_WORDS = 6
 """Longer text between commas is prose, and not the name of an item."""
 
 # How much of a file is examined.
-CELLS_EXAMINED = 5_000_000
+CELLS_FOR_INIT = 5_000_000
+CELLS_FOR_READ = 300_000
 LISTS_EXAMINED = 1000
 COLUMNS_TRIED = 100
 KEYS_TRIED = 4
