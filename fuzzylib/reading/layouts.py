@@ -19,6 +19,7 @@ from fuzzylib.reading.dates import date_part, with_date_parts
 from fuzzylib.reading.formats import load
 from fuzzylib.reading.grouping import key_names, transaction_key
 from fuzzylib.reading.guessing.choice import clear_layout, request_for_keys
+from fuzzylib.reading.guessing.readings import has_plain_lists
 from fuzzylib.reading.lines import LINES_AT_ONCE
 from fuzzylib.reading.lists import unfolded
 from fuzzylib.reading.lookups import with_lookups
@@ -43,7 +44,7 @@ _KEYS = {
 def read(source: Source, given: Any = None) -> Transactions:
     """The transactions of a source, or of a DataFrame or list that stands in for its file."""
     if source.simulate is None:
-        data = interpret(load_source(source, given), source)
+        data = interpret(load_source(source, given), source, may_guess=True)
         for reason, count in data.cleaning.items():
             if reason.startswith(DECODED_AS):
                 log.warning(cleaning_sentence(reason, count))
@@ -63,9 +64,15 @@ def load_source(source: Source, given: Any = None) -> Sheet:
     return load(source.path if given is None else given, source, wanted)
 
 
-def interpret(sheet: Sheet, source: Source) -> Transactions:
-    """Every layout of amounts ends as `Lines`, which are cleaned in one way."""
+def interpret(sheet: Sheet, source: Source, may_guess: bool = False) -> Transactions:
+    """Every layout of amounts ends as `Lines`, which are cleaned in one way.
+
+    Only with `may_guess` do the cells decide between a table and a matrix. New data for rules must
+    not be guessed at, since a zero is a value in the one and no purchase in the other.
+    """
     layout = plain_layout(sheet, source)
+    if layout is None and may_guess:
+        layout = clear_layout(sheet, source, layouts_with(source))
     if layout is None:
         raise request_for_keys(sheet, source, layouts_with(source))
     _refuse_idle_keys(sheet, source, layout)
@@ -113,16 +120,15 @@ def plain_layout(sheet: Sheet, source: Source) -> str | None:
     if source.layout or sheet.layout:
         sparse = sheet.layout == "lists" and source.stated("columns", "ignore")
         return source.layout or ("matrix" if sparse else sheet.layout)
-    if source.item_separator:
+    if source.item_separator or has_plain_lists(sheet, source):
         return "lists"
     if source.item or sheet.has("item"):
-        return clear_layout(sheet, source, ["lists"]) or "baskets"
+        return "baskets"
     if is_tick_matrix(sheet, source):
         return "matrix"
     # A lone row with words in it describes a case. One of numbers might be amounts bought.
-    if sheet.declared and len(sheet) == 1 and any(map(is_text, sheet.columns)):
-        return clear_layout(sheet, source, ["lists"]) or "table"
-    return clear_layout(sheet, source, layouts_with(source))
+    is_case = sheet.declared and len(sheet) == 1 and any(map(is_text, sheet.columns))
+    return "table" if is_case else None
 
 
 def layouts_with(source: Source) -> list[str]:

@@ -106,6 +106,14 @@ def test_counts_are_a_matrix_only_where_most_are_zero():
         fz.read(pd.DataFrame({name: rng.poisson(1.2, 60) for name in "abc"}))
 
 
+def test_new_amounts_are_not_guessed_to_be_a_table():
+    findings = fz.discover(fz.read([["tea", "jam"], ["rye"], ["ham", "oil"]] * 100))
+    amounts = pd.DataFrame({"tea": [0] + [2] * 39, "rye": [1, 3] * 20})
+    assert not fz.read(amounts).quantities
+    with pytest.raises(fz.FuzzyRulesError, match="set `layout`"):
+        fz.predict(findings, amounts)
+
+
 def test_read_names_the_columns_of_baskets_and_does_not_guess_them():
     keys = "`transaction: Order No`, `item: Product`, `quantity: Qty`"
     with pytest.raises(fz.FuzzyRulesError, match=keys):

@@ -10,7 +10,7 @@ from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.grouping import key_names
 from fuzzylib.reading.guessing import words
 from fuzzylib.reading.guessing.columns import head, profiles
-from fuzzylib.reading.guessing.readings import PLAIN, TABLE, Reading, ranked_readings, rivals
+from fuzzylib.reading.guessing.readings import PLAIN, TABLE, ranked_readings, rivals
 from fuzzylib.reading.guessing.roles import set_aside
 from fuzzylib.reading.guessing.scale import CELLS_FOR_READ, FEW_ROWS, NARROW
 from fuzzylib.reading.sheet import Sheet
@@ -23,25 +23,18 @@ _COLUMNS_SHOWN = 12
 def clear_layout(sheet: Sheet, source: Source, layouts: Sequence[str]) -> str | None:
     """For `read`: the leader's layout, if it is clearly ahead and needs no column to be named."""
     ranked = ranked_readings(head(sheet, CELLS_FOR_READ), source, layouts)
-    if not ranked or not _needs_only_layout(ranked[0], sheet, source):
+    # Numbered columns, such as `column 2` or `item 2`, may be the places in a basket.
+    numbered = all(words.says(name, words.PLACE_IN_BASKET) for name in sheet.names[-2:])
+    if not ranked or rivals(ranked) or numbered:
         return None
-    layout, score = ranked[0].keys["layout"], ranked[0].score
-    # Of several columns of lists, the reader asks for one by name.
-    if any(rival.keys["layout"] != layout for rival in rivals(ranked)):
-        return None
-    if layout != "lists" and not _names_its_columns(sheet):
-        return None
-    if layout == "table":
-        may_be_lists = any(reading.keys == {"layout": "lists"} for reading in ranked)
-        is_clear = score >= TABLE and not may_be_lists and _shows_enough(sheet, source)
-    else:
-        is_clear = score >= PLAIN
-    return layout if is_clear else None
-
-
-def _names_its_columns(sheet: Sheet) -> bool:
-    """Numbered columns, such as `column 2` or `item 2`, may be the places in a basket."""
-    return not all(words.says(name, words.PLACE_IN_BASKET) for name in sheet.names[-2:])
+    keys, score = ranked[0]
+    if keys["layout"] == "matrix" and score >= PLAIN:
+        aside = set(map(fold, [*keys.get("transaction", ()), *keys.get("ignore", ())]))
+        return "matrix" if aside <= set(map(fold, key_names(sheet, source))) else None
+    # A table needs no other key, as it leaves out its identifiers unasked.
+    if keys["layout"] == "table" and score >= TABLE and _shows_enough(sheet, source):
+        return None if any(other.keys == {"layout": "lists"} for other in ranked) else "table"
+    return None
 
 
 def _shows_enough(sheet: Sheet, source: Source) -> bool:
@@ -53,23 +46,10 @@ def _shows_enough(sheet: Sheet, source: Source) -> bool:
     return len(are_text) > NARROW and any(are_text) and not all(are_text)
 
 
-def _needs_only_layout(reading: Reading, sheet: Sheet, source: Source) -> bool:
-    keys = reading.keys
-    if keys["layout"] == "matrix":
-        aside = [*keys.get("transaction", ()), *keys.get("ignore", ())]
-        return set(map(fold, aside)) <= set(map(fold, key_names(sheet, source)))
-    # A table leaves out its identifiers unasked, and lists in one cell are found again.
-    return keys["layout"] == "table" or (keys["layout"] == "lists" and "item" in keys)
-
-
 def request_for_keys(sheet: Sheet, source: Source, layouts: Sequence[str]) -> FuzzyRulesError:
     """The error of `read`, which names the likely readings by the keys that settle each."""
-    ranked = [
-        reading
-        for reading in ranked_readings(head(sheet, CELLS_FOR_READ), source, layouts)
-        if reading.score > 0
-    ]
-    choices = [_as_settings(reading.keys) for reading in [*ranked[:1], *rivals(ranked)]]
+    ranked = ranked_readings(head(sheet, CELLS_FOR_READ), source, layouts)
+    choices = [_as_settings(keys) for keys, score in [*ranked[:1], *rivals(ranked)] if score > 0]
     likely = f" It may be {', or '.join(choices)}." if choices else ""
     return FuzzyRulesError(
         f"{sheet.origin}: set `layout` to lists, matrix or table, or for baskets set "

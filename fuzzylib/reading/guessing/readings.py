@@ -133,14 +133,17 @@ def find_across(rows: TextRows, header_at: int | None, source: Source) -> Across
 
     A reader asks this before it makes columns, since ragged rows have none.
     """
-    if source.layout == "lists":
-        certain = not has_packed_column(rows, source)
-    elif source.layout or source.stated("item", "quantity", "columns", "ignore", "nominal"):
+    other_keys = source.stated("item", "quantity", "columns", "ignore", "nominal")
+    if source.layout != "lists" and (source.layout or other_keys):
         return None
-    else:
-        certain = False
+    certain = source.layout == "lists" and not has_packed_column(rows, source)
     found = basket_rows(rows, header_at, source)
     return found.across if found and (certain or _across_score(found) >= PLAIN) else None
+
+
+def has_plain_lists(sheet: Sheet, source: Source) -> bool:
+    """Whether a cell of each row plainly holds its basket."""
+    return any(reading.score >= PLAIN for reading in _basket_in_a_cell(sheet, source))
 
 
 def _total(clues: Mapping[str, Any]) -> int:
@@ -330,12 +333,11 @@ def _quantity(
     numeric = [column for column in columns if column.numbers is not None and column.numbers.size]
     whole = [column for column in numeric if not column.has_fractions]
     named = [column for column in numeric if column.is_named(words.QUANTITY)]
-    named += [
-        c for c in numeric if c.is_named(words.UNITS) or (c in whole and c.is_named("amount"))
-    ]
+    named += [column for column in numeric if column.is_named(words.UNITS)]
+    named += [column for column in whole if column.is_named("amount")]  # With cents it is money.
     if named:
         return named[0].name, WEIGHTS["named as a quantity"]
-    by_person = len(key.names) == 1 and key.column.is_named(words.PERSON)
+    by_person = len(key.names) == 1 and words.says(key.names[0], words.PERSON)
     for column in numeric:
         if by_person and column.is_named(words.RATING):
             if variety(key.baskets, item.codes) > NEARLY_ALL:

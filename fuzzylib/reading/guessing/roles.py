@@ -34,7 +34,7 @@ class PossibleKey:
     """Columns that could say which lines make one basket, and each row's basket or -1."""
 
     column: Profile
-    """The first of them."""
+    """The one that a guessed key starts with."""
     names: list[str]
     baskets: np.ndarray
 
