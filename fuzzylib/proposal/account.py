@@ -6,7 +6,7 @@ from fuzzylib.common.names import fold, printable
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence
 from fuzzylib.reading.dates import date_part
-from fuzzylib.reading.keys import key_names
+from fuzzylib.reading.grouping import key_names
 from fuzzylib.reading.lists import with_row_names
 from fuzzylib.reading.sheet import Sheet
 from fuzzylib.settings.source import Source
@@ -74,4 +74,5 @@ def _unused_columns(sheet: Sheet, source: Source) -> list[str]:
 
 
 def _some(names: list[str], most: int = _MOST_SHOWN) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown

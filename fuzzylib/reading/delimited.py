@@ -14,20 +14,22 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.reading.across import Across, across_sheet
 from fuzzylib.reading.batches import joined_batches, packed_batch
-from fuzzylib.reading.header import SAMPLE, Rows, check_names, find_heading
+from fuzzylib.reading.guessing.readings import find_across
+from fuzzylib.reading.guessing.scale import NEARLY_ALL
+from fuzzylib.reading.header import SAMPLE, TextRows, check_names, find_heading
 from fuzzylib.reading.numbers import decimal_shown, looks_numeric
 from fuzzylib.reading.packed import BRACKETED
 from fuzzylib.reading.sheet import Sheet, columns_of, needed_columns
 from fuzzylib.reading.splitting import split_cells
-from fuzzylib.reading.spread import Spread, find_spread, spread_sheet
 from fuzzylib.reading.text import Text, text_lines
 from fuzzylib.settings.source import Source
 
 SEPARATORS = "\t;|,"
 """On a tie the earlier wins, as commas may be decimal marks."""
-_NUMBERED = re.compile(r"(?m)^([a-zA-Z#]* ?\d+) ?: ")
-"""The start of a line such as `T1: tea, jam`."""
+_RARE = 0.05
+"""A mark in a smaller share of the rows is part of their text, and no separator."""
 
 Record = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
@@ -37,7 +39,9 @@ def read_delimited(text: Text, origin: str, source: Source, wanted: Sequence[str
     """If all the `wanted` columns are there, the others are not kept."""
     if not text.head or text.head.isspace():
         raise FuzzyRulesError(f"{origin}: the file is empty")
-    text, separator, source = _undressed(text, source)
+    separator = source.separator or _separator(Text(text.head), source)
+    if source.layout in (None, "lists") and not source.separator and _lines_are_lists(text):
+        separator, source = "\t", source.model_copy(update={"header": False})
     head = list(islice(records(Text(text.head), separator), SAMPLE + (source.header_line or 0)))
     if not head:
         _check_quotes(text, separator, origin)
@@ -46,8 +50,8 @@ def read_delimited(text: Text, origin: str, source: Source, wanted: Sequence[str
         stated = min(sum(line < source.header_line for line, _ in head), len(head) - 1)
     if separator == " ":
         rows = [[cell for cell in cells if cell] for cells in rows]
-    if spread := find_spread(rows, stated, source):
-        return _read_spread(text, origin, separator, spread, head[spread.start][0])
+    if across := find_across(rows, stated, source):
+        return _read_across(text, origin, separator, across, head[across.start][0])
     if separator == " " and not source.separator:
         return read_delimited(*_without_spaces(text, rows, origin, source), wanted)
 
@@ -78,22 +82,13 @@ def read_delimited(text: Text, origin: str, source: Source, wanted: Sequence[str
     )
 
 
-def _undressed(text: Text, source: Source) -> tuple[Text, str, Source]:
-    """The text without what people write around their rows, and its separator."""
-    if text.head.startswith("```"):  # Pasted from a chat or a README.
-        text = Text(re.sub(r"(?m)^```\w*", "", text.whole()))
-    head = Text(text.head)
-    separator = source.separator or _separator(head)
-    lines = [line for line in islice(_lines(head), SAMPLE) if line.strip()]
-    if source.layout in (None, "lists") and not source.separator and len(lines) > 1:
-        if all(re.match(BRACKETED, line) for line in lines):
-            return text, "\t", source.model_copy(update={"header": False})
-        if all(map(_NUMBERED.match, lines)):
-            text = Text(_NUMBERED.sub(rf"\g<1>{separator}", text.whole()))
-    return text, separator, source
+def _lines_are_lists(text: Text) -> bool:
+    """Whether each line is one cell such as `['tea', 'jam']`."""
+    lines = [line for line in islice(_lines(Text(text.head)), SAMPLE) if line.strip()]
+    return len(lines) > 1 and all(re.match(BRACKETED, line) for line in lines)
 
 
-def _separator(text: Text) -> str:
+def _separator(text: Text, source: Source) -> str:
     """The one that gives rows of one width, or else is in the most rows, or else a space."""
     widths = {
         separator: Counter(len(c) for _, c in islice(records(text, separator), SAMPLE) if c)
@@ -101,18 +96,23 @@ def _separator(text: Text) -> str:
     }
 
     def merit(separator: str) -> tuple[float, float]:
-        own = widths[separator]
-        cut = [count / own.total() for width, count in own.items() if width > 1]
-        return max(cut) if max(cut, default=0) > 0.9 else 0, sum(cut)
+        rows_of_width = widths[separator]
+        cut = [count / rows_of_width.total() for width, count in rows_of_width.items() if width > 1]
+        return max(cut) if max(cut, default=0) > NEARLY_ALL else 0, sum(cut)
 
     best = max(SEPARATORS, key=merit)
-    spaced = sum(" " in line.strip() for line in islice(_lines(text), SAMPLE))
-    rare = merit(best)[1] < 0.05 and spaced > widths[best].total() / 2
-    return " " if rare else best
+    lines = [line.strip() for line in islice(_lines(text), SAMPLE) if line.strip()]
+    spaced = [line for line in lines if " " in line]
+    # In FIMI, most baskets may have a single item, and so no space.
+    codes = [line for line in spaced if re.fullmatch(r"[\d ]+", line)]
+    is_fimi = source.layout in (None, "lists") and len(codes) > len(spaced) / 2
+    if merit(best)[1] < _RARE and (is_fimi or len(spaced) > len(lines) / 2):
+        return " "
+    return best
 
 
 def _without_spaces(
-    text: Text, rows: Rows, origin: str, source: Source
+    text: Text, rows: TextRows, origin: str, source: Source
 ) -> tuple[Text, str, Source]:
     """Spaces part columns if the rows are mostly numbers. Otherwise they are within names."""
     cells = [cell for row in rows[1:] for cell in row]
@@ -121,11 +121,12 @@ def _without_spaces(
     has_units = len(rows[0]) == 1 and numbers == len(cells) / 2  # As `term` above `36 months`.
     if numbers >= len(cells) / 2 > 0 and max(widths.values()) > 1 and not has_units:
         spaces = re.compile(r'(?m)("[^"\n]*")|^ +| +(?=\r?$)|( +)')
-        text = Text(spaces.sub(lambda found: found[1] or "\t" * bool(found[2]), text.whole()))
+        # Quoted text stays, spaces between cells become a tab, and outer spaces go.
+        text = Text(spaces.sub(lambda found: "\t" if found[2] else found[1] or "", text.whole()))
     return text, origin, source.model_copy(update={"separator": "\t"})
 
 
-def _read_spread(text: Text, origin: str, separator: str, spread: Spread, first_line: int) -> Sheet:
+def _read_across(text: Text, origin: str, separator: str, across: Across, first_line: int) -> Sheet:
     lines, numbers = text_lines(text.whole())
     titles = int(np.searchsorted(numbers, first_line))
     lines, numbers = lines[titles:], numbers[titles:]
@@ -133,7 +134,7 @@ def _read_spread(text: Text, origin: str, separator: str, spread: Spread, first_
     opened = pc.starts_with(cells.flatten(), '"')
     if pc.any(opened).as_py():
         _check_quotes(text, separator, origin, single_lines=True)
-    sheet = spread_sheet(cells, spread, origin, lambda row: f"line {numbers[row]}")
+    sheet = across_sheet(cells, across, origin, lambda row: f"line {numbers[row]}")
     empty = int(numbers[-1] - numbers[0]) + 1 - len(numbers)
     sheet.cleaning.update(title_rows=titles, empty_rows=empty)
     return sheet
@@ -200,9 +201,13 @@ def _parse_regular(
         if any(pc.any(pc.starts_with(column, ' "')).as_py() for column in batch.columns):
             raise pa.ArrowInvalid("a space stands before a quote")
         pieces = np.array_split(np.frombuffer(block, np.uint8), 1 + len(block) // 2**18)
-        lines = sum(np.count_nonzero(own == ord("\n")) for own in pieces) + (block[-1:] != b"\n")
+        lines = sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
+        if block[-1:] != b"\n":
+            lines += 1
         if lines != len(batch):
-            blank = len(re.findall(rb"\n(?=\r?\n)", block)) + bool(re.match(rb"\r?\n", block))
+            blank = len(re.findall(rb"\n(?=\r?\n)", block))
+            if re.match(rb"\r?\n", block):
+                blank += 1
             empty, are_lines = empty + blank, are_lines and lines == len(batch) + blank
         batches.append(
             batch.columns if text.path is None else list(map(packed_batch, batch.columns))

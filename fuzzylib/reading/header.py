@@ -10,9 +10,11 @@ from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.numbers import MISSING, looks_numeric
 from fuzzylib.settings.source import Source
 
-Rows = Sequence[Sequence[str]]
+TextRows = Sequence[Sequence[str]]
 SAMPLE = 200
 """How many of a file's first rows are examined."""
+_NO_ANSWER = ("", "response", "open-ended response")
+"""What a survey tool writes under a question that has a single column."""
 _ORANGE_TYPES = {"d", "c", "s", "t", "discrete", "continuous", "string", "time"}
 _ORANGE_ROLES = {"", "class", "meta", "ignore", "c", "m", "i"}
 
@@ -25,12 +27,21 @@ class Heading(NamedTuple):
     start: int
 
 
-def find_heading(rows: Rows, stated: int | None, source: Source, wanted: Sequence[str]) -> Heading:
+def find_heading(
+    rows: TextRows, stated: int | None, source: Source, wanted: Sequence[str]
+) -> Heading:
     """`stated` is the row that `header_line` points to."""
     top = _top_row(rows, wanted) if stated is None else stated
+    named = {"item", *map(fold, [*wanted, *source.named_columns()])}
+    if source.header is not False and not source.column_names:
+        # Either of two header rows may be the fuller one.
+        first = max(top - 1, 0) if stated is None else top
+        for upper in range(first, min(top + 1, len(rows) - 1)):
+            names = _joined_names(rows[upper], rows[upper + 1])
+            if names and named & set(map(fold, rows[top])) <= set(map(fold, names)):
+                return Heading(names, upper, upper + 2)
     has_header = source.header
     if has_header is None:
-        named = {"item", *map(fold, [*wanted, *source.named_columns()])}
         has_header = (
             stated is not None
             or bool(named & set(map(fold, rows[top])))
@@ -41,25 +52,51 @@ def find_heading(rows: Rows, stated: int | None, source: Source, wanted: Sequenc
     return Heading(source.column_names or names, top, start)
 
 
-def _notes_under_header(rows: Rows) -> int:
-    """How many of these rows are a rule of dashes, or Orange's types and roles."""
+def _notes_under_header(rows: TextRows) -> int:
+    """Orange writes two rows under the header, with each column's type and its role."""
     if len(rows) < 3:
         return 0
     types, roles = ({fold(cell) for cell in row} for row in rows[:2])
-    if (
-        types
-        and all(own in _ORANGE_TYPES or " " in own for own in types)
-        and roles <= _ORANGE_ROLES
-    ):
-        return 2
-    return int(set("".join(types)) == {"-"})
+    # A nominal column's type may be a list of its values.
+    are_types = all(kind in _ORANGE_TYPES or " " in kind for kind in types)
+    return 2 if types and are_types and roles <= _ORANGE_ROLES else 0
+
+
+def _joined_names(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    """The names that two header rows give together, or none if these rows are not such a pair.
+
+    A survey tool writes a question above the first of its answers only, so each row fills the
+    other's gaps.
+    """
+    if len(upper) != len(lower) or any(map(looks_numeric, [*upper, *lower])):
+        return []
+    pairs = [(above.strip(), below.strip()) for above, below in zip(upper, lower, strict=True)]
+    asked = [at for at, (above, _) in enumerate(pairs) if above]
+    if len(asked) < 2:
+        return []
+    last = max(at for at, pair in enumerate(pairs) if any(pair))
+    answers = [below for above, below in pairs[asked[0] : last + 1] if not above]
+    # A cell that is merged down both rows stands in each.
+    single = [at for at in asked if fold(lower[at]) in (*_NO_ANSWER, fold(upper[at]))]
+    # A title of a few cells may stand above a header that leaves the row names unnamed.
+    is_title = asked == list(range(len(asked))) and single == [0] and not pairs[0][1]
+    if not (answers and all(answers) and single) or is_title:
+        return []
+    names, question = [], ""
+    for above, below in pairs[: last + 1]:
+        question = above or question
+        if fold(below) in _NO_ANSWER or below == above:
+            names.append(question)
+        else:
+            names.append(f"{question}: {below}" if question else below)
+    return names + [""] * (len(pairs) - len(names))
 
 
 def numbered_names(count: int) -> list[str]:
     return [f"column {at + 1}" for at in range(count)]
 
 
-def check_names(heading: Heading, rows: Rows, origin: str) -> None:
+def check_names(heading: Heading, rows: TextRows, origin: str) -> None:
     if not (width := len(rows[heading.titles])):
         raise FuzzyRulesError(f"{origin}: the header is an empty line; see `header_line`")
     if len(heading.names) != width:
@@ -67,7 +104,7 @@ def check_names(heading: Heading, rows: Rows, origin: str) -> None:
         raise FuzzyRulesError(f"{origin}: {problem}")
 
 
-def _top_row(rows: Rows, wanted: Sequence[str]) -> int:
+def _top_row(rows: TextRows, wanted: Sequence[str]) -> int:
     """The row that names the `wanted` columns or else the first that fills most of the width."""
     filled = {at: [cell for cell in row if cell.strip()] for at, row in enumerate(rows[:SAMPLE])}
     filled = {at: cells for at, cells in filled.items() if cells}
@@ -91,7 +128,7 @@ def _is_index_header(row: Sequence[str], width: int) -> bool:
     return not row[0].strip() and sum(bool(cell.strip()) for cell in row) == width - 1
 
 
-def _is_data(row: Sequence[str], below: Rows) -> bool:
+def _is_data(row: Sequence[str], below: TextRows) -> bool:
     """Whether many cells resemble those below them. A word over numbers weighs against that."""
     if _is_series(row):
         return False

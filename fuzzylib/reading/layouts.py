@@ -17,9 +17,11 @@ from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence, identifiers
 from fuzzylib.reading.context import read_context
 from fuzzylib.reading.dates import date_part, with_date_parts
 from fuzzylib.reading.formats import load
-from fuzzylib.reading.keys import key_names, transaction_key
+from fuzzylib.reading.grouping import key_names, transaction_key
+from fuzzylib.reading.guessing.choice import clear_layout, request_for_keys
+from fuzzylib.reading.guessing.readings import has_plain_lists
 from fuzzylib.reading.lines import LINES_AT_ONCE
-from fuzzylib.reading.lists import is_lists, unfolded
+from fuzzylib.reading.lists import unfolded
 from fuzzylib.reading.lookups import with_lookups
 from fuzzylib.reading.sheet import Sheet, is_list, is_text, no_such_column
 from fuzzylib.reading.simulate import simulate
@@ -42,7 +44,7 @@ _KEYS = {
 def read(source: Source, given: Any = None) -> Transactions:
     """The transactions of a source, or of a DataFrame or list that stands in for its file."""
     if source.simulate is None:
-        data = interpret(load_source(source, given), source)
+        data = interpret(load_source(source, given), source, may_guess=True)
         for reason, count in data.cleaning.items():
             if reason.startswith(DECODED_AS):
                 log.warning(cleaning_sentence(reason, count))
@@ -62,14 +64,17 @@ def load_source(source: Source, given: Any = None) -> Sheet:
     return load(source.path if given is None else given, source, wanted)
 
 
-def interpret(sheet: Sheet, source: Source) -> Transactions:
-    """Every layout of amounts ends as `Lines`, which are cleaned in one way."""
+def interpret(sheet: Sheet, source: Source, may_guess: bool = False) -> Transactions:
+    """Every layout of amounts ends as `Lines`, which are cleaned in one way.
+
+    Only with `may_guess` do the cells decide between a table and a matrix. New data for rules must
+    not be guessed at, since a zero is a value in the one and no purchase in the other.
+    """
     layout = plain_layout(sheet, source)
+    if layout is None and may_guess:
+        layout = clear_layout(sheet, source, layouts_with(source))
     if layout is None:
-        raise FuzzyRulesError(
-            f"{sheet.origin}: set `layout` to lists, matrix or table, or for baskets set "
-            f"`transaction` and `item`. The columns are {', '.join(sheet.names[:12])}."
-        )
+        raise request_for_keys(sheet, source, layouts_with(source))
     _refuse_idle_keys(sheet, source, layout)
     # A sparse matrix arrives as lists.
     layout = "lists" if layout == "matrix" and sheet.layout == "lists" else layout
@@ -115,7 +120,7 @@ def plain_layout(sheet: Sheet, source: Source) -> str | None:
     if source.layout or sheet.layout:
         sparse = sheet.layout == "lists" and source.stated("columns", "ignore")
         return source.layout or ("matrix" if sparse else sheet.layout)
-    if source.item_separator or is_lists(sheet, source):
+    if source.item_separator or has_plain_lists(sheet, source):
         return "lists"
     if source.item or sheet.has("item"):
         return "baskets"

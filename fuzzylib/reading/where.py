@@ -11,7 +11,7 @@ import numpy as np
 from fuzzylib.common.names import fold, positions
 from fuzzylib.errors import FuzzyRulesError, suggest
 from fuzzylib.reading.dates import holds_dates, moments
-from fuzzylib.reading.keys import key_names, transaction_key
+from fuzzylib.reading.grouping import key_names, transaction_key
 from fuzzylib.reading.numbers import looks_numeric, numbers, parse
 from fuzzylib.reading.sheet import Sheet, is_blank
 from fuzzylib.reading.spelling import encode
@@ -39,7 +39,7 @@ def filtered(sheet: Sheet, source: Source) -> Sheet:
 
 
 def _speakers(sheet: Sheet, column: int, source: Source) -> np.ndarray:
-    """The row whose cell counts for each row. Shops write an order's own on its first line only."""
+    """The row whose cell counts for each row. Shops may fill only an order's first line."""
     blank, rows = is_blank(sheet.columns[column]), np.arange(len(sheet))
     if not blank.any() or not key_names(sheet, source):
         return rows

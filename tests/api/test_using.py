@@ -149,7 +149,7 @@ def test_a_runs_files_serve_the_verbs_and_the_setting_score(project):
     data = project.folder / "shop.csv"
     for name in ("rules.csv", "rules.parquet", "findings.csv", "findings.parquet"):
         file = project.results / "shop/m" / name
-        assert len(fz.predict(file, {"bread": 9})) and len(fz.score(file, data))
+        assert len(fz.predict(file, [{"bread": 9}, {"eggs": 2}])) and len(fz.score(file, data))
     findings = project.table("shop/m/findings.csv")
     (project.folder / "old.csv").write_bytes((project.results / "shop/m/findings.csv").read_bytes())
     project.configure(score="old.csv").run()

@@ -51,7 +51,6 @@ WORDS = {
     "numbered": lines(FIVE, before="{at},"),
     "numbered and padded": lines(FIVE, pad="", before="{at},"),
     "coded": lines(FIVE, before="T00{at},"),
-    "colons": lines(FIVE, ", ", before="T{at}: "),
     "named": "".join(f"{who},{','.join(own)}\n" for who, own in zip("vwxyz", FIVE, strict=True)),
     "python's print": lines(FIVE, "', '", before="['", after="']"),
     "json": json.dumps(FIVE, indent=1),
@@ -84,7 +83,6 @@ DIGITS = {
     "pami's timestamps": lines(NUMBERS, "\t", before="{at}\t"),
     "spmf's comments": "# five baskets\n" + lines(NUMBERS, " "),
     "spmf's timestamps": lines(NUMBERS, " ", after="|7"),
-    "one cell": "id,basket\n" + lines(NUMBERS, " ", before="{at},"),
 }
 
 
@@ -228,6 +226,11 @@ def test_keys_settle_where_the_items_begin(read):
     data = read("7 1 2\n9 2\n7 3\n", layout="lists", transaction="column 1")
     assert baskets_of(data) == ones(["123", "2"])
     assert read("a/b\nb\n", item_separator="/", header=False).items == ["a", "b"]
+
+
+def test_spaces_part_the_items_of_a_cell_on_request(read):
+    content = "id,basket\n" + lines(NUMBERS, " ", before="{at},")
+    assert baskets_of(read(content, item_separator="space")) == ones(NUMBERS)
 
 
 def test_a_sparse_frame_takes_a_matrixs_keys():
