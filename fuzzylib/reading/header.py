@@ -80,7 +80,9 @@ def _joined_names(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     single = [at for at in asked if fold(lower[at]) in (*_NO_ANSWER, fold(upper[at]))]
     # A title of a few cells may stand above a header that leaves the row names unnamed.
     is_title = asked == list(range(len(asked))) and single == [0] and not pairs[0][1]
-    if not (answers and all(answers) and single) or is_title:
+    # Any other question spans several columns. A row of data would fill in the lone ones too.
+    spanning = [at for at in asked if at < last and pairs[at + 1][0] in ("", pairs[at][0])]
+    if not (answers and all(answers) and single) or is_title or {*asked} - {*single, *spanning}:
         return []
     names, question = [], ""
     for above, below in pairs[: last + 1]:

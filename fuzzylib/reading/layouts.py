@@ -1,4 +1,4 @@
-"""Reading a source, whatever its format and layout."""
+"""Reading a source, whatever its format and layout. What it leaves open is for `guessing/`."""
 
 from dataclasses import replace
 from typing import Any
@@ -18,7 +18,7 @@ from fuzzylib.reading.context import read_context
 from fuzzylib.reading.dates import date_part, with_date_parts
 from fuzzylib.reading.formats import load
 from fuzzylib.reading.grouping import key_names, transaction_key
-from fuzzylib.reading.guessing.choice import clear_layout, request_for_keys
+from fuzzylib.reading.guessing.choice import is_clearly_a_table, request_for_keys
 from fuzzylib.reading.guessing.readings import has_plain_lists
 from fuzzylib.reading.lines import LINES_AT_ONCE
 from fuzzylib.reading.lists import unfolded
@@ -67,12 +67,12 @@ def load_source(source: Source, given: Any = None) -> Sheet:
 def interpret(sheet: Sheet, source: Source, may_guess: bool = False) -> Transactions:
     """Every layout of amounts ends as `Lines`, which are cleaned in one way.
 
-    Only with `may_guess` do the cells decide between a table and a matrix. New data for rules must
-    not be guessed at, since a zero is a value in the one and no purchase in the other.
+    Only with `may_guess` is a file taken for a table unasked. New data for rules about baskets must
+    not be, since a zero is a value in a table and no purchase in a basket.
     """
     layout = plain_layout(sheet, source)
-    if layout is None and may_guess:
-        layout = clear_layout(sheet, source, layouts_with(source))
+    if layout is None and may_guess and is_clearly_a_table(sheet, source, layouts_with(source)):
+        layout = "table"
     if layout is None:
         raise request_for_keys(sheet, source, layouts_with(source))
     _refuse_idle_keys(sheet, source, layout)

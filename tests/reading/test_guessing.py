@@ -94,21 +94,41 @@ def test_a_title_or_a_first_row_with_gaps_is_no_second_header(read):
     assert len(read("transaction,item,note,\nA,tea,,late\nB,jam,,\n")) == 2
 
 
-def test_a_table_that_is_clearly_ahead_needs_no_layout():
-    path = DATA / "penguins.csv"
-    assert contents(fz.read(path)) == contents(fz.read(path, layout="table"))
+def test_a_row_of_data_under_a_header_with_a_gap_is_no_second_header(read):
+    content = "name,dept,,grade,city\nAnn,Legal,on leave,,Rome\nBo,Legal,,B,Oslo\nCy,Tax,,A,Rome\n"
+    with pytest.raises(fz.FuzzyRulesError, match="column 3 has values but no name"):
+        read(content, layout="table")
 
 
-def test_counts_are_a_matrix_only_where_most_are_zero():
+def test_a_table_needs_no_layout_if_no_column_could_be_a_key():
+    birds = pd.read_csv(DATA / "penguins.csv").sample(frac=1, random_state=0)
+    bills = birds.reset_index()[["species", "sex", "bill_length_mm", "bill_depth_mm"]]
+    assert contents(fz.read(bills)) == contents(fz.read(bills, layout="table"))
+    with pytest.raises(fz.FuzzyRulesError, match="may be `layout: table`"):
+        fz.read(birds)
+
+
+@pytest.mark.parametrize("order", ["Kuitti", "Tuote"])
+def test_lines_under_unknown_headings_are_not_taken_for_a_table(order):
     rng = np.random.default_rng(0)
-    assert fz.read(pd.DataFrame({name: rng.poisson(0.2, 60) for name in "abc"})).quantities
+    lines = pd.DataFrame({"Kuitti": rng.integers(80, size=200), "Kpl": rng.integers(1, 4, 200)})
+    lines["Tuote"], lines["Hinta"] = rng.choice(AIRPORTS, 200), rng.random(200).round(2)
+    with pytest.raises(fz.FuzzyRulesError, match="set `layout`"):
+        fz.read(lines.sort_values(order, ignore_index=True))
+
+
+def test_counts_may_be_a_matrix_or_a_table():
+    rng = np.random.default_rng(0)
+    with pytest.raises(fz.FuzzyRulesError, match=r"may be `layout: matrix`\. "):
+        fz.read(pd.DataFrame({name: rng.poisson(0.2, 60) for name in "abc"}))
     with pytest.raises(fz.FuzzyRulesError, match="may be `layout: matrix`, or `layout: table`"):
         fz.read(pd.DataFrame({name: rng.poisson(1.2, 60) for name in "abc"}))
 
 
 def test_new_amounts_are_not_guessed_to_be_a_table():
     findings = fz.discover(fz.read([["tea", "jam"], ["rye"], ["ham", "oil"]] * 100))
-    amounts = pd.DataFrame({"tea": [0] + [2] * 39, "rye": [1, 3] * 20})
+    amounts = pd.DataFrame({"tea": [0, 2.5] * 20, "rye": [1, 3] * 20})
+    amounts["till"], amounts["paid"] = ["a", "b"] * 20, ["cash", "card"] * 20
     assert not fz.read(amounts).quantities
     with pytest.raises(fz.FuzzyRulesError, match="set `layout`"):
         fz.predict(findings, amounts)

@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from fuzzylib.common.names import fold, printable
+from fuzzylib.common.names import printable
 from fuzzylib.errors import FuzzyRulesError
-from fuzzylib.reading.grouping import key_names
 from fuzzylib.reading.guessing import words
 from fuzzylib.reading.guessing.columns import head, profiles
-from fuzzylib.reading.guessing.readings import PLAIN, TABLE, ranked_readings, rivals
-from fuzzylib.reading.guessing.roles import set_aside
-from fuzzylib.reading.guessing.scale import CELLS_FOR_READ, FEW_ROWS, NARROW
+from fuzzylib.reading.guessing.readings import ranked_readings, rivals
+from fuzzylib.reading.guessing.roles import could_group_lines, set_aside
+from fuzzylib.reading.guessing.scale import CELLS_FOR_READ, NARROW
 from fuzzylib.reading.sheet import Sheet
 from fuzzylib.reading.splitting import lengths_of
 from fuzzylib.settings.source import Source
@@ -20,40 +19,31 @@ from fuzzylib.settings.source import Source
 _COLUMNS_SHOWN = 12
 
 
-def clear_layout(sheet: Sheet, source: Source, layouts: Sequence[str]) -> str | None:
-    """For `read`: the leader's layout, if it is clearly ahead and needs no column to be named."""
-    ranked = ranked_readings(head(sheet, CELLS_FOR_READ), source, layouts)
+def is_clearly_a_table(sheet: Sheet, source: Source, layouts: Sequence[str]) -> bool:
+    """For `read`. Any file may be a table, so it is not enough that a table leads: the shape of the
+    file must also rule out the other layouts, whatever its columns are called."""
+    sheet = head(sheet, CELLS_FOR_READ)
+    ranked = ranked_readings(sheet, source, layouts)
+    if not ranked or rivals(ranked) or ranked[0].keys["layout"] != "table":
+        return False
+    if any(other.score > 0 and other.keys["layout"] != "baskets" for other in ranked[1:]):
+        return False
+    columns = profiles(sheet, source)
     # Numbered columns, such as `column 2` or `item 2`, may be the places in a basket.
     numbered = all(words.says(name, words.PLACE_IN_BASKET) for name in sheet.names[-2:])
-    if not ranked or rivals(ranked) or numbered:
-        return None
-    keys, score = ranked[0]
-    if keys["layout"] == "matrix" and score >= PLAIN:
-        aside = set(map(fold, [*keys.get("transaction", ()), *keys.get("ignore", ())]))
-        return "matrix" if aside <= set(map(fold, key_names(sheet, source))) else None
-    # A table needs no other key, as it leaves out its identifiers unasked.
-    if keys["layout"] == "table" and score >= TABLE and _shows_enough(sheet, source):
-        return None if any(other.keys == {"layout": "lists"} for other in ranked) else "table"
-    return None
-
-
-def _shows_enough(sheet: Sheet, source: Source) -> bool:
-    """Any file may be a table. So it needs rows enough for another reading to have shown, or else
-    several columns, of both text and numbers."""
-    if len(sheet) >= FEW_ROWS:
-        return True
-    are_text = [column.numbers is None for column in profiles(sheet, source)]
-    return len(are_text) > NARROW and any(are_text) and not all(are_text)
+    are_text = [column.numbers is None for column in columns]
+    is_mixed = len(columns) > NARROW and any(are_text) and not all(are_text)
+    return is_mixed and not numbered and not any(map(could_group_lines, columns))
 
 
 def request_for_keys(sheet: Sheet, source: Source, layouts: Sequence[str]) -> FuzzyRulesError:
     """The error of `read`, which names the likely readings by the keys that settle each."""
     ranked = ranked_readings(head(sheet, CELLS_FOR_READ), source, layouts)
     choices = [_as_settings(keys) for keys, score in [*ranked[:1], *rivals(ranked)] if score > 0]
-    likely = f" It may be {', or '.join(choices)}." if choices else ""
+    likely = f"this may be {', or '.join(choices)}. To say what it is, " if choices else ""
     return FuzzyRulesError(
-        f"{sheet.origin}: set `layout` to lists, matrix or table, or for baskets set "
-        f"`transaction` and `item`.{printable(likely)} {_columns(sheet)}"
+        f"{sheet.origin}: {printable(likely)}set `layout` to lists, matrix or table, or for "
+        f"baskets set `transaction` and `item`. {_columns(sheet)}"
     )
 
 

@@ -17,6 +17,7 @@ from fuzzylib.reading.guessing.scale import (
     FEW,
     FEW_ROWS,
     HALF,
+    HANDFUL,
     HARDLY_ANY,
     LARGEST_BASKET,
     MOST,
@@ -58,6 +59,14 @@ class PossibleKey:
     def fixes(self, column: Profile) -> bool:
         """Whether the column has one value in each basket."""
         return variety(self.baskets, column.codes) < HARDLY_ANY
+
+
+def could_group_lines(column: Profile) -> bool:
+    """Whether its shape allows it to say which lines make one basket, in any order of the lines."""
+    if column.has_fractions or column.distinct == len(column.sheet):
+        return False
+    alone = PossibleKey(column, [column.name], column.codes)
+    return column.distinct > HANDFUL or alone.comes_in_runs
 
 
 def key_of(column: Profile, names: list[str]) -> PossibleKey:
