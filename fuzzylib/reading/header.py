@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
+from statistics import median_high
 from typing import NamedTuple
 
 from fuzzylib.common.names import fold
@@ -116,10 +117,14 @@ def _top_row(rows: TextRows, wanted: Sequence[str]) -> int:
     # A matrix's rows may be mostly blank, so the width is that of the fullest row.
     width = max(map(len, filled.values()), default=0)
     wide = [at for at, cells in filled.items() if len(cells) > width / 2]
+    usual_width = median_high([len(filled[at]) for at in wide] or [0])
     for at, following in pairwise(wide):
         # A title gives way to a fuller row that is all words, or that stands apart from it.
         heads_better = following > at + 1 or not any(map(looks_numeric, filled[following]))
         is_title = len(filled[following]) > len(filled[at]) and heads_better
+        # A header that leaves a remark's column unnamed is as full as the usual row of data.
+        if is_title and following == at + 1 and len(filled[at]) == usual_width:
+            is_title = not _is_data(rows[following], rows[following + 1 : SAMPLE])
         if not is_title or _is_index_header(rows[at], len(filled[following])):
             return at
     return wide[-1] if wide else 0

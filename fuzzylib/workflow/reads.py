@@ -95,9 +95,13 @@ class Watch:
     The notes go to a file in `scratch`, so that those of a plug-in's forked workers arrive too.
     Python does not see what a compiled library or another program opens. So a file that the user's
     code names counts as well, and if that code starts a program, so does every module beside it.
+
+    Code may name a file in order to write it, as a log. A job that sees this leaves a mark among
+    the `records`, for the jobs that import the same code but do not run that part.
     """
 
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, scratch: Path, records: Path) -> None:
+        self._records = records
         self._notes, self._folder = scratch / "reads", Path.cwd()
         self._handle = os.open(self._notes, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
         self._inherited: FileDigests = {}
@@ -110,8 +114,8 @@ class Watch:
             self._note(os.fsdecode(given[0]), _WRITTEN if given[2] & _WRITING else _READ)
         elif event == "exec" and not is_installed(str(file := Path(given[0].co_filename))):
             for name in _file_names(given[0]) if file.is_absolute() else ():
-                self._note(name, _NAMED)
-                self._note(str(file.parent / name), _NAMED)
+                self._note(name, _NAMED, by=str(file))
+                self._note(str(file.parent / name), _NAMED, by=str(file))
         elif event == "subprocess.Popen" or (event == "import" and _SPAWNING.search(given[0])):
             if not is_installed(str(folder)):
                 self._note(str(folder / "*.py"), _NAMED)
@@ -122,7 +126,7 @@ class Watch:
             # The import may fail today, and find a module beside the plug-in tomorrow.
             self._note(str(folder / f"{given[0]}.py"), _READ)
 
-    def _note(self, name: str, use: str) -> None:
+    def _note(self, name: str, use: str, by: str = "") -> None:
         if "__pycache__" in name:
             try:
                 name = source_from_cache(name)
@@ -130,7 +134,7 @@ class Watch:
                 return
         path = Path(os.path.normpath(Path(name).absolute()))
         if not str(path).startswith(_NO_FILES):
-            os.write(self._handle, f"{json.dumps([str(path), use, _stamp(path)])}\n".encode())
+            os.write(self._handle, f"{json.dumps([str(path), use, by, _stamp(path)])}\n".encode())
 
     def inherit(self, read: FileDigests) -> None:
         """Count these files as read, because the job uses a value that another made from them."""
@@ -139,10 +143,12 @@ class Watch:
     def digests(self) -> FileDigests:
         """The digests of the files read so far, except any that were also written, as a log is."""
         notes = [json.loads(line) for line in self._notes.read_text().splitlines()]
-        written = {name for name, use, _ in notes if use == _WRITTEN}
+        written = {name for name, use, *_ in notes if use == _WRITTEN}
         names = []
-        for name, use, stamp in notes:
+        for name, use, by, stamp in notes:
             path = Path(name)
+            if by and self._is_output(name, by, was_written=name in written):
+                continue
             if name in written or (use == _NAMED and _stamp(path) != stamp):
                 continue
             if _stamp(path) != stamp:
@@ -150,6 +156,14 @@ class Watch:
             is_near = path.is_relative_to(self._folder) and not is_installed(name)
             names.append(str(path.relative_to(self._folder)) if is_near else name)
         return self._inherited | current(names)
+
+    def _is_output(self, name: str, by: str, *, was_written: bool) -> bool:
+        """Whether this job or another has seen the module `by`, as it is now, write the file."""
+        mark = self._records / f"{digests.key(name, _digest(by))}.written"
+        if was_written:
+            self._records.mkdir(exist_ok=True)
+            mark.touch()
+        return mark.exists()
 
 
 def _file_names(code: CodeType) -> Iterator[str]:

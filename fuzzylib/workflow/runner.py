@@ -86,7 +86,7 @@ def _watch_plugins(step: Step, notes: Path) -> reads.Watch | None:
         return None
     known = map(Path, reads.recorded(step.record))
     reads.distrust_bytecode([*digests.user_files(step.params), *known])
-    return reads.Watch(notes)
+    return reads.Watch(notes, step.record.parent)
 
 
 def _append(log_file: Path, text: str) -> None:

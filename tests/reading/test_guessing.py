@@ -91,11 +91,14 @@ def test_two_header_rows_are_joined_in_a_workbook(tmp_path):
 def test_a_title_or_a_first_row_with_gaps_is_no_second_header(read):
     content = "Report,Shop three,,\n,a,b,c\nx,1,0,2\ny,0,1,1\n"
     assert read(content, layout="matrix").items == ["a", "b", "c"]
+    content = "Report,Shop three,\ntea,jam,ham\n1,,2\n,1,3\n4,1,\n"
+    assert read(content, layout="matrix").items == ["ham", "jam", "tea"]
     assert len(read("transaction,item,note,\nA,tea,,late\nB,jam,,\n")) == 2
 
 
-def test_a_row_of_data_under_a_header_with_a_gap_is_no_second_header(read):
-    content = "name,dept,,grade,city\nAnn,Legal,on leave,,Rome\nBo,Legal,,B,Oslo\nCy,Tax,,A,Rome\n"
+@pytest.mark.parametrize("grade", ["", "C"])
+def test_a_row_of_data_under_a_header_with_a_gap_is_no_header(read, grade):
+    content = f"name,dept,,grade,city\nAnn,Legal,on leave,{grade},Rome\n" + "Bo,Legal,,C,Rome\n" * 3
     with pytest.raises(fz.FuzzyRulesError, match="column 3 has values but no name"):
         read(content, layout="table")
 

@@ -103,9 +103,9 @@ def test_an_edit_to_the_code_reruns_the_stages_that_use_it(tmp_path):
     assert rerun >= {"mine", "discover", "illustrate", *AFTER_MINING}
     assert "preprocess" not in rerun
     assert len(project.table("shop/m/itemsets.csv")) > before
-    # So would it a constant in a file that has no kernel. With this one, triangles become bins.
+    # So would it a constant in another file. With this one, triangles become bins.
     before = list(project.table("shop/m/terms.csv").support)
-    edit = "core/terms.py", "CATEGORY = range(4)", "CATEGORY = 0, 0, 2, 3"
+    edit = "core/membership.py", "BLANK = range(5)", "BLANK = 0, 0, 2, 3, 4"
     assert "fuzzify" in after_edit(*edit, RULES)
     assert list(project.table("shop/m/terms.csv").support) != before
 
