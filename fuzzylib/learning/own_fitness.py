@@ -23,7 +23,7 @@ from fuzzylib.settings.registry import Evolution
 _COMPILED: dict[str, Any] = {}
 
 
-class Candidate(NamedTuple):
+class CandidateTerms(NamedTuple):
     """One chromosome's terms for one item.
 
     Attributes
@@ -101,7 +101,7 @@ def _entry(fitness: Any, arguments: tuple[Any, ...]) -> Callable[..., float]:
     ) -> float:
         terms = numba.carray(triangles, (active, 3)), numba.carray(supports, active)
         seen = numba.carray(values, value_count)
-        candidate = Candidate(terms[0], terms[1], resolution, suitability, seen, min_support)
+        candidate = CandidateTerms(terms[0], terms[1], resolution, suitability, seen, min_support)
         given = (candidate,) + arguments  # noqa: RUF005 (numba cannot unpack into a tuple)
         try:
             return float(fitness(*given))
@@ -121,7 +121,7 @@ def explain_failure(
     supports, active = np.empty(len(triangles)), len(triangles)
     resolution = term_measures(triangles, active, sums, objective, supports)
     suitability = evaluate(triangles, active, sums, objective)[1]
-    candidate = Candidate(
+    candidate = CandidateTerms(
         triangles, supports, resolution, suitability, values, objective.min_support
     )
     where = f"for '{data.labels[item]}' with peaks at {triangles[:, 1].round(6).tolist()}"

@@ -12,7 +12,6 @@ from fuzzylib.core.notation import Notation
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.baskets import basket_lines
-from fuzzylib.reading.categories import categories_from_table, roll_up
 from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence, identifiers_sentence
 from fuzzylib.reading.context import read_context
 from fuzzylib.reading.dates import date_part, with_date_parts
@@ -23,6 +22,7 @@ from fuzzylib.reading.guessing.readings import has_plain_lists
 from fuzzylib.reading.lines import LINES_AT_ONCE
 from fuzzylib.reading.lists import unfolded
 from fuzzylib.reading.lookups import with_lookups
+from fuzzylib.reading.roll_up import categories_from_table, roll_up
 from fuzzylib.reading.sheet import Sheet, is_list, is_text, no_such_column
 from fuzzylib.reading.simulate import simulate
 from fuzzylib.reading.ticks import is_tick_matrix

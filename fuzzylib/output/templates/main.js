@@ -37,7 +37,10 @@ function placeOf(state) {
 function modelOf({ set, findings, method }) {
   if (!models.has(findings)) {
     const contents = unpack(findings.querySelector("script").textContent);
-    models.set(findings, contents.then((own) => new Model(`${set.dataset.set}-${method}`, own)));
+    models.set(
+      findings,
+      contents.then((unpacked) => new Model(`${set.dataset.set}-${method}`, unpacked)),
+    );
   }
   return models.get(findings);
 }

@@ -21,8 +21,8 @@ function commonest(model, columns, rules) {
 
 export function drawMatrix(model, state, rules) {
   byId("matrix").parentElement.hidden = !rules.length;
-  const [[ifs, allIfs], [thens, allThens]] = [model.ifs, [model.thens]].map((own) =>
-    commonest(model, own, rules)
+  const [[ifs, allIfs], [thens, allThens]] = [model.ifs, [model.thens]].map((side) =>
+    commonest(model, side, rules)
   );
   const counts = ifs.map(() => thens.map(() => 0));
   for (const rule of rules) {

@@ -79,5 +79,7 @@ function sortKeys(model, column) {
   upTo(model.terms.name.length)
     .sort((a, b) => compare(model.itemName(a), model.itemName(b)))
     .forEach((term, place) => rank[term] = place);
-  return (column === "if" ? model.ifs : [model.thens]).map((own) => own.map((t) => rank[t] ?? -1));
+  return (column === "if" ? model.ifs : [model.thens]).map((terms) =>
+    terms.map((t) => rank[t] ?? -1)
+  );
 }

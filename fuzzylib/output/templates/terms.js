@@ -85,9 +85,9 @@ function termChart(model, item, width) {
 function categoryChart(model, item, width) {
   const { terms } = model;
   const all = model.termsOf[item].toSorted((a, b) => terms.support[b] - terms.support[a]);
-  const own = all.slice(0, 15);
-  const x = linear(0, terms.support[own[0]], 0, width - 200);
-  const rows = own.flatMap((term, at) => [
+  const shown = all.slice(0, 15);
+  const x = linear(0, terms.support[shown[0]], 0, width - 200);
+  const rows = shown.flatMap((term, at) => [
     words(132, 24 * at + 16, clipped(terms.name[term], 130), "end"),
     svg("rect", {
       x: 140,
@@ -101,8 +101,8 @@ function categoryChart(model, item, width) {
       fill: INK,
     }),
   ]);
-  const which = own.length < all.length
-    ? `the ${own.length} commonest of ${commas(all.length)} categories`
+  const which = shown.length < all.length
+    ? `the ${shown.length} commonest of ${commas(all.length)} categories`
     : model.items.withheld[item]
     ? "each category that is shown"
     : "each category";
@@ -114,9 +114,9 @@ function categoryChart(model, item, width) {
 
 export function termsTable(model, item) {
   const { terms } = model;
-  const own = model.termsOf[item];
+  const ofItem = model.termsOf[item];
   const number = (tag, content) => html(tag, { class: "number" }, content);
-  const rows = own.map((term) =>
+  const rows = ofItem.map((term) =>
     html(
       "tr",
       {},
@@ -137,7 +137,7 @@ export function termsTable(model, item) {
       ),
     )
   );
-  const saved = own.map((
+  const saved = ofItem.map((
     term,
   ) => [model.itemName(term), ...["name", "range", "support", "any"].map((n) => terms[n][term])]);
   return html(
@@ -153,7 +153,7 @@ export function termsTable(model, item) {
           "tr",
           {},
           html("th", {}, "Term"),
-          html("th", {}, !terms.nominal[own[0]] && "Values"),
+          html("th", {}, !terms.nominal[ofItem[0]] && "Values"),
           number("th", "Support"),
           number("th", "Rules"),
         ),

@@ -13,10 +13,10 @@ import numpy as np
 from fuzzylib.reading.across import Across, first_rows
 from fuzzylib.reading.grouping import key_names
 from fuzzylib.reading.guessing import roles, words
+from fuzzylib.reading.guessing.basket_rows import BasketRows, basket_rows, is_ragged, rise
 from fuzzylib.reading.guessing.cells import has_packed_column, list_columns, moving_share
 from fuzzylib.reading.guessing.columns import Profile, count_pairs, head, profiles, variety
 from fuzzylib.reading.guessing.roles import PossibleKey
-from fuzzylib.reading.guessing.rows import BasketRows, basket_rows, is_ragged, rise
 from fuzzylib.reading.guessing.scale import (
     COLUMNS_TRIED,
     FEW,
