@@ -45,7 +45,7 @@ def test_every_verb_gives_the_same_from_any_form(rules, birds, form, tmp_path):
     given = FORMS[form](rules, tmp_path)
     for data in (PENGUINS, DATA / "penguins.csv", birds):
         scored = fz.score(given, data)
-        shared = [name for name in scored if name in rules and scored[name].dtype != object]
+        shared = [name for name in scored if name in rules and np.isscalar(scored[name][0])]
         assert {"sentence", "lift", "definition", "antecedent_support"} <= set(shared)
         pd.testing.assert_frame_equal(scored[shared], rules[shared], rtol=1e-4)
         assert fz.explained(given, data, data) == pytest.approx(fz.explained(rules, birds, birds))
