@@ -21,8 +21,8 @@ rule only:
         "made.txt",
     params:
         size=3,
-    run:
-        open(output[0], "w").close()
+    shell:
+        "touch {output}"
 
 def value_of(expression):
     try:
