@@ -21,6 +21,7 @@ LAYERS = [
     "errors common measures",
     "core",
     "settings",
+    "profiling",
     "reading",
     "learning",
     "mining",

@@ -1,6 +1,6 @@
 """`Transactions`: quantitative data, stored sparsely by item."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -11,6 +11,7 @@ import pyarrow as pa
 from fuzzylib.common.compiled import kernel
 from fuzzylib.common.names import fold, positions
 from fuzzylib.common.notebook import SHOWN, html_table
+from fuzzylib.core.dependence import Dependence
 from fuzzylib.core.ids import Ids
 from fuzzylib.core.notation import Notation
 from fuzzylib.errors import FuzzyRulesError
@@ -33,6 +34,7 @@ class Transactions:
     identifiers : the columns of a table that were left out as ids, contact details or free text.
     notation : how the values were written.
     is_survey : whether the baskets were rows of yes and no, which may be people's answers.
+    dependence : which rows share a subject, a time or a record.
     """
 
     ids: Ids
@@ -47,6 +49,7 @@ class Transactions:
     identifiers: list[str] = field(default_factory=list)
     notation: Notation = field(default_factory=Notation)
     is_survey: bool = False
+    dependence: Dependence = field(default_factory=Dependence)
 
     @classmethod
     def from_entries(
@@ -147,7 +150,9 @@ class Transactions:
         fields = {
             name: getattr(other, name) for name in ("items", "labels", "quantities", "categories")
         }
-        return self.from_entries(*np.hstack(entries), ids=self.ids, **fields)
+        return self.from_entries(
+            *np.hstack(entries), ids=self.ids, dependence=self.dependence, **fields
+        )
 
     def rows_of(self, item: int) -> np.ndarray:
         return self.rows[self.starts[item] : self.starts[item + 1]]
@@ -168,13 +173,28 @@ class Transactions:
         """The transactions where the mask `chosen` is true, with the same list of items."""
         size = int(self.lengths[chosen].sum())
         starts, rows, values = _selected(self.starts, self.rows, self.values, chosen, size)
-        return replace(self, ids=self.ids.select(chosen), starts=starts, rows=rows, values=values)
+        ids, dependence = self.ids.select(chosen), self.dependence.select(chosen)
+        return replace(
+            self, ids=ids, starts=starts, rows=rows, values=values, dependence=dependence
+        )
+
+    def without(self, unwanted: Mapping[int, list[float]]) -> Self:
+        """The same transactions, with a gap in place of each item's `unwanted` values."""
+        if not unwanted:
+            return self
+        kept, sizes = np.ones(len(self.values), bool), self.frequencies.copy()
+        for item, values in unwanted.items():
+            of_item = ~np.isin(self.values_of(item), values)
+            kept[self.starts[item] : self.starts[item + 1]], sizes[item] = of_item, of_item.sum()
+        starts = np.append(0, np.cumsum(sizes))
+        return replace(self, starts=starts, rows=self.rows[kept], values=self.values[kept])
 
     def rearranged(self, ids: list[str]) -> Self:
         """These transactions in the order of `ids`, with an empty one for each name that is new."""
         places = {name: place for place, name in enumerate(ids)}
         moved = np.array([places[name] for name in self.ids], np.uint32)
-        return replace(self, ids=Ids(pa.array(ids, pa.large_string())), rows=moved[self.rows])
+        names = Ids(pa.array(ids, pa.large_string()))
+        return replace(self, ids=names, rows=moved[self.rows], dependence=Dependence())
 
     def sample(self, size: float | None, seed: int) -> Self:
         """A random fraction (up to 1) or number of transactions. Larger samples hold smaller."""

@@ -26,6 +26,18 @@ def conditions(data: Transactions, terms: Terms) -> Terms:
     return Terms.join([*parts, _bought(terms)] if data.quantities else parts)
 
 
+def as_printed(terms: Terms) -> Terms:
+    """Described terms, with each range as a crisp one: it holds fully from its least value to its
+    most, and not at all outside."""
+    table = terms.table.copy()
+    ranges = table[is_numeric(table)]
+    least, most = ranges["least"], ranges["most"]
+    ranges["shape"], ranges["left"], ranges["right"] = BIN, least, np.nextafter(most, np.inf)
+    ranges["left"] = np.where(least > most, ranges["right"], least)  # It fits no value well.
+    table[is_numeric(table)] = ranges
+    return replace(terms, table=table)
+
+
 def _is_range(table: np.ndarray) -> np.ndarray:
     return is_numeric(table) & ~table["negated"]
 

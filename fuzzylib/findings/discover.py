@@ -9,7 +9,7 @@ from fuzzylib.core.covariates import size_classes
 from fuzzylib.core.database import described
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
-from fuzzylib.findings.conditions import conditions
+from fuzzylib.findings.conditions import as_printed, conditions
 from fuzzylib.findings.counts import Tally, printed_measures
 from fuzzylib.findings.design import Design, Goal
 from fuzzylib.findings.error_budget import ERROR_RATE
@@ -30,19 +30,19 @@ _LEAST_P = 1e-300
 
 def discover(data: Transactions, terms: Terms, wanted: Discovery) -> Rules:
     """The findings in reading order, with the measures of findings.csv."""
-    offered = conditions(data, terms)
+    offered = described(data, conditions(data, terms))
     if not wanted.count:
         return _as_rules([], data, offered, 1.0)
     allowed = offered.named(wanted.antecedent, "findings.antecedent")
     # A consequent that was asked for by name may be rare, and then needs every transaction.
     most = SEARCHED_BASKETS if data.quantities else SEARCHED_ROWS
-    design = Design(data if wanted.consequent else data.thinned(most), offered, allowed)
+    design = Design(data if wanted.consequent else data.thinned(most), as_printed(offered), allowed)
     goals, longest = _goals(design, wanted.consequent), wanted.max_length - 1
     selection = planner = ForwardSelection(design, goals, longest)
     planned = []
     if 1 < len(goals) <= FEW_GOALS and not data.quantities:  # Only there do arrows often clash.
         if len(data) > _PLANNED_ROWS:
-            smaller = Design(data.thinned(_PLANNED_ROWS), offered, allowed)
+            smaller = Design(data.thinned(_PLANNED_ROWS), as_printed(offered), allowed)
             planner = ForwardSelection(smaller, goals, longest)
         planned = planner.plan_arrows(wanted.count)
     found = selection.select(wanted.count, planned)
@@ -88,7 +88,6 @@ def _as_rules(found: list[Finding], data: Transactions, offered: Terms, squares:
     antecedents = padded_antecedents([finding.antecedent for finding in found])
     consequents = np.array([finding.consequent for finding in found], np.int64)
     rules = Rules(offered, antecedents, consequents, {}).compact()
-    rules = replace(rules, terms=described(data, rules.terms))
     rules = rules.with_measures(
         group=groups(rules),
         **printed_measures(rules, Tally(data, rules.terms, size_classes(data))),

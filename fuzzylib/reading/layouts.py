@@ -11,6 +11,7 @@ from fuzzylib.common.progress import log
 from fuzzylib.core.notation import Notation
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
+from fuzzylib.profiling.repeats import with_repeats
 from fuzzylib.reading.baskets import basket_lines
 from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence, identifiers_sentence
 from fuzzylib.reading.context import read_context
@@ -51,7 +52,7 @@ def read(source: Source, given: Any = None) -> Transactions:
         if data.identifiers:
             log.warning("%s", identifiers_sentence(data.identifiers))
         notation = Notation(source.missing or [], source.decimal, data.notation.units)
-        return replace(data, notation=notation)
+        return with_repeats(replace(data, notation=notation))
     for key in source.stated(*sorted(Source.model_fields.keys() - {"simulate", "path", "layout"})):
         raise FuzzyRulesError(f"`{key}` has no meaning with `simulate`")
     return simulate(source.simulate)
