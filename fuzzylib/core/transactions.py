@@ -208,11 +208,14 @@ class Transactions:
         order of the rows."""
         if len(self) <= count:
             return self
-        weights = np.random.default_rng(0).random(len(self.items))
-        chosen = np.zeros(len(self), bool)
-        keys = _weighted_sums(self.starts, self.rows, self.values, weights, len(self))
-        chosen[np.argsort(keys)[np.linspace(0, len(self) - 1, count).astype(int)]] = True
+        chosen, order = np.zeros(len(self), bool), np.argsort(self.fingerprints())
+        chosen[order[np.linspace(0, len(self) - 1, count).astype(int)]] = True
         return self.select(chosen)
+
+    def fingerprints(self) -> np.ndarray:
+        """A number for each transaction, which in practice only equal transactions share."""
+        weights = np.random.default_rng(0).random(len(self.items))
+        return _weighted_sums(self.starts, self.rows, self.values, weights, len(self))
 
     def split(self, holdout: float, seed: int) -> tuple[Self, Self]:
         """A random training part and the share that is held out from it."""
