@@ -14,7 +14,7 @@ from fuzzylib.reading.sheet import Sheet
 from fuzzylib.reading.spelling import Coded, encode
 from fuzzylib.settings.source import Source
 
-_MOST_CONFLICTS = 0.05
+MOST_CONFLICTS = 0.05
 """A long order may run past midnight, but a column that differs more often belongs to the lines."""
 
 
@@ -28,7 +28,7 @@ def read_context(sheet: Sheet, key: Key, source: Source) -> dict[str, Coded]:
         codes[key.rows[lines[::-1]]] = coded.codes[lines[::-1]]
         differing = lines[codes[key.rows[lines]] != coded.codes[lines]]
         conflicts = np.unique(key.rows[differing])
-        if len(conflicts) > _MOST_CONFLICTS * len(key.ids):
+        if len(conflicts) > MOST_CONFLICTS * len(key.ids):
             name = key.ids[key.rows[differing[0]]]
             problem = f"transaction '{name}' has a second value, and `context` needs one for each"
             raise sheet.fault(differing[0], column, problem)

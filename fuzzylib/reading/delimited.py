@@ -16,6 +16,7 @@ import pyarrow.csv
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.across import Across, across_sheet
 from fuzzylib.reading.batches import joined_batches, packed_batch
+from fuzzylib.reading.guessing.panels import worth_loading
 from fuzzylib.reading.guessing.readings import find_across
 from fuzzylib.reading.guessing.scale import NEARLY_ALL
 from fuzzylib.reading.header import SAMPLE, TextRows, check_names, find_heading
@@ -36,7 +37,7 @@ Record = tuple[int, list[str]]
 
 
 def read_delimited(text: Text, origin: str, source: Source, wanted: Sequence[str]) -> Sheet:
-    """If all the `wanted` columns are there, the others are not kept."""
+    """If all the `wanted` columns are there, only a likely subject and time are kept besides."""
     if not text.head or text.head.isspace():
         raise FuzzyRulesError(f"{origin}: the file is empty")
     separator = source.separator or _separator(Text(text.head), source)
@@ -57,7 +58,8 @@ def read_delimited(text: Text, origin: str, source: Source, wanted: Sequence[str
 
     heading = find_heading(rows, stated, source, wanted)
     check_names(heading, rows, origin)
-    width, used = len(heading.names), needed_columns(heading.names, wanted)
+    useful = worth_loading(heading.names, rows[heading.start :], source) if wanted else []
+    width, used = len(heading.names), needed_columns(heading.names, wanted, useful)
 
     def body() -> Iterator[Record]:
         below = islice(records(text, separator), heading.start, None)

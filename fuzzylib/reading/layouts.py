@@ -13,9 +13,11 @@ from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.profiling.repeats import with_repeats
 from fuzzylib.reading.baskets import basket_lines
+from fuzzylib.reading.cases import Cases
 from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence, identifiers_sentence
 from fuzzylib.reading.context import read_context
 from fuzzylib.reading.dates import date_part, with_date_parts
+from fuzzylib.reading.dependence import read_dependence
 from fuzzylib.reading.formats import load
 from fuzzylib.reading.grouping import key_names, transaction_key
 from fuzzylib.reading.guessing.choice import is_clearly_a_table, request_for_keys
@@ -65,11 +67,14 @@ def load_source(source: Source, given: Any = None) -> Sheet:
     return load(source.path if given is None else given, source, wanted)
 
 
-def interpret(sheet: Sheet, source: Source, may_guess: bool = False) -> Transactions:
+def interpret(
+    sheet: Sheet, source: Source, *, may_guess: bool = False, is_new: bool = False
+) -> Transactions:
     """Every layout of amounts ends as `Lines`, which are cleaned in one way.
 
     Only with `may_guess` is a file taken for a table unasked. New data for rules about baskets must
-    not be, since a zero is a value in a table and no purchase in a basket.
+    not be, since a zero is a value in a table and no purchase in a basket. Data that `is_new`
+    may lack its subject and time.
     """
     layout = plain_layout(sheet, source)
     if layout is None and may_guess and is_clearly_a_table(sheet, source, layouts_with(source)):
@@ -86,8 +91,11 @@ def interpret(sheet: Sheet, source: Source, may_guess: bool = False) -> Transact
     if layout == "baskets" and not key_names(sheet, source):
         raise no_such_column(sheet.origin, "transaction", "transaction", sheet.names)
     key = transaction_key(sheet, source)
+    dependence = read_dependence(Cases(sheet, key, source), is_new=is_new)
+    if not (dependence.time or is_new):
+        _refuse_idle_day_first(sheet, source)
     if layout == "table":
-        return read_table(sheet, key, source)
+        return read_table(sheet, key, source, dependence)
 
     origin, context = sheet.origin, read_context(sheet, key, source)
     lines = (matrix_lines if layout == "matrix" else basket_lines)(sheet, key, source)
@@ -109,7 +117,8 @@ def interpret(sheet: Sheet, source: Source, may_guess: bool = False) -> Transact
         lines.cleaning["excluded_names_not_found"] += len(strangers)
     if source.presence_only:
         lines = replace(lines, quantity=np.ones(len(lines.row)))
-    data = replace(lines, context=context).transactions(origin, keep_empty=layout != "baskets")
+    lines = replace(lines, context=context, dependence=dependence)
+    data = lines.transactions(origin, keep_empty=layout != "baskets")
     return replace(data, is_survey=is_survey)
 
 
@@ -144,9 +153,12 @@ def _idle_keys(source: Source, layout: str) -> list[str]:
 def _refuse_idle_keys(sheet: Sheet, source: Source, layout: str) -> None:
     for key in _idle_keys(source, layout):
         raise FuzzyRulesError(f"{sheet.origin}: `{key}` has no meaning in `layout: {layout}`")
-    uses_dates = source.where or any(date_part(name)[0] for name in source.named_columns())
-    if source.day_first is not None and not uses_dates:
-        problem = "`day_first` has no meaning without `where` or a part of a date"
-        raise FuzzyRulesError(f"{sheet.origin}: {problem}")
     if layout == "matrix" and source.category and not source.categories:
         raise FuzzyRulesError(f"{sheet.origin}: in a matrix, `category` needs `categories`")
+
+
+def _refuse_idle_day_first(sheet: Sheet, source: Source) -> None:
+    uses_dates = source.where or any(date_part(name)[0] for name in source.named_columns())
+    if source.day_first is not None and not uses_dates:
+        problem = "`day_first` has no meaning without a `time`, `where` or a part of a date"
+        raise FuzzyRulesError(f"{sheet.origin}: {problem}")

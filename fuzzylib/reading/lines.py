@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from fuzzylib.common.names import fold
+from fuzzylib.core.dependence import Dependence
 from fuzzylib.core.ids import Ids
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import NoValuesError
@@ -34,6 +35,8 @@ class Lines:
     """What to roll each item up to, if anything."""
     context: Mapping[str, Coded] = field(default_factory=dict)
     """Columns with one cell for each of the `ids`."""
+    dependence: Dependence = field(default_factory=Dependence)
+    """Likewise for each of the `ids`."""
 
     def drop(self, unwanted: np.ndarray, reason: str) -> Self:
         self.cleaning[reason] += int(unwanted.sum())
@@ -92,6 +95,7 @@ class Lines:
             labels=_distinct_labels(items, [self.labels[item] for item in np.flatnonzero(bought)]),
             quantities=True,
             cleaning=dict(+self.cleaning),
+            dependence=self.dependence.select(held),
         )
         context = {
             name: cells._replace(codes=cells.codes[held]) for name, cells in self.context.items()

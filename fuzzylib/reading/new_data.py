@@ -38,7 +38,8 @@ def read_for(
         source = source.model_copy(update={"missing": notation.missing})
     sheet = load_source(source, given)
     numeric = set(map(fold, conditions.select(is_numeric(conditions.table)).item_names()))
-    sheet = replace(sheet, nominal=[name for name in sheet.nominal if fold(name) not in numeric])
+    nominal = [name for name in sheet.nominal if fold(name) not in numeric]
+    sheet = replace(sheet, nominal=nominal, measured=sorted(numeric))
     if notation.decimal == ",":  # Then 2.900 may be either, and the user is asked.
         sheet = replace(sheet, favours_point=False)
     if not is_table:
@@ -52,7 +53,7 @@ def read_for(
             # about.
             sheet = sheet.with_column(_FILLER, pa.array(np.ones(len(sheet))))
             keys["columns"].append(_FILLER)
-    data = interpret(sheet, source.model_copy(update=keys))
+    data = interpret(sheet, source.model_copy(update=keys), is_new=True)
     for item, unit in data.notation.units.items():
         for name, usual in notation.units.items():
             if fold(name) == fold(item) and unit != usual:

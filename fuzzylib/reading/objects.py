@@ -15,6 +15,7 @@ from fuzzylib.common.names import fold
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.dates import date_part
 from fuzzylib.reading.guessing.cells import are_amounts, are_packed
+from fuzzylib.reading.guessing.panels import worth_loading
 from fuzzylib.reading.header import SAMPLE
 from fuzzylib.reading.packed import BRACKETED
 from fuzzylib.reading.sheet import Sheet, coded_column, list_column, no_such_column, whole
@@ -138,6 +139,8 @@ def _read_frame(frame: Any, source: Source) -> Sheet:
     columns = [_series(frame.index.get_level_values(name)) for name in index]
     index = list(map(str, index))
     fields: dict[str, Any] = {"nominal": nominal, "index": index}
+    if not index and hasattr(frame.index, "dayofweek"):  # Dates or periods.
+        fields["row_dates"] = _series(frame.index).cells
 
     others, items = _sparse_items(names, kinds, source)
     if items:
@@ -174,6 +177,7 @@ def _sparse_items(
     fills = (getattr(kinds[at], "fill_value", 1) for at in items)
     if not all(_is_nothing(fill) or fill == 0 for fill in fills):
         return [], []
+    roles |= set(map(fold, worth_loading(names, [], source))) - chosen
     return [at for at, name in enumerate(folded) if name in roles], items
 
 

@@ -23,6 +23,8 @@ class Sheet:
     origin : the file's name, for messages.
     locate : where a row stands in the file, such as "line 7".
     layout, nominal, dates, index : what the format itself declares. `index` names the rows.
+    row_dates : a frame's index, if it holds dates and has no name. It is no column.
+    measured : the columns that existing rules take as numbers, so that none is a subject.
     declared : whether the format declares its columns, so that every row is one of data.
     stored : for a column of text, the value of each cell that the format holds as a number.
     added : the columns that lookups and parts of dates gave, which are mined only if named.
@@ -40,6 +42,8 @@ class Sheet:
     nominal: Sequence[str] = ()
     dates: Sequence[str] = ()
     index: Sequence[str] = ()
+    row_dates: pa.Array | None = None
+    measured: Sequence[str] = ()
     declared: bool = False
     stored: Mapping[int, np.ndarray] = field(default_factory=dict)
     added: Sequence[int] = ()
@@ -76,6 +80,7 @@ class Sheet:
             self,
             columns=[column.take(rows) for column in self.columns],
             locate=lambda row: locate(int(rows[row])),
+            row_dates=None if self.row_dates is None else self.row_dates.take(rows),
             stored={column: values[rows] for column, values in self.stored.items()},
             numbering=rows if self.numbering is None else self.numbering[rows],
         )
@@ -85,6 +90,7 @@ class Sheet:
         return replace(
             self,
             columns=[column[:rows] for column in self.columns],
+            row_dates=None if self.row_dates is None else self.row_dates[:rows],
             stored={column: values[:rows] for column, values in self.stored.items()},
             numbering=None if self.numbering is None else self.numbering[:rows],
         )
@@ -107,12 +113,13 @@ class Sheet:
         )
 
 
-def needed_columns(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
-    """The wanted columns. If one is absent they are all kept, for the error to choose from."""
+def needed_columns(names: Sequence[str], wanted: Sequence[str], useful: Sequence[str]) -> list[int]:
+    """The wanted columns and the useful ones. If a wanted one is absent they are all kept, for the
+    error to choose from."""
     folded = set(map(fold, wanted))
     if not folded or not folded <= set(map(fold, names)):
         return list(range(len(names)))
-    return [at for at, name in enumerate(names) if fold(name) in folded]
+    return [at for at, name in enumerate(names) if fold(name) in folded or name in useful]
 
 
 def no_such_column(origin: str, name: str, key: str, names: Sequence[str]) -> FuzzyRulesError:

@@ -121,6 +121,11 @@ def column_of_arrow(column: pa.Array) -> TypedColumn:
         return _as_written(column)
     if not is_text(column):
         return TypedColumn(column)
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        with suppress(pa.ArrowException):  # Only the different ones are written out.
+            encoded = whole(column.dictionary_encode())
+            texts = encoded.dictionary.cast(pa.large_string())
+            return TypedColumn(pa.DictionaryArray.from_arrays(encoded.indices, texts))
     if not pa.types.is_duration(kind):
         with suppress(pa.ArrowException):  # Binary ids and nested values have no cast.
             texts = column.cast(pa.large_string())

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fuzzylib.common.names import fold
+from fuzzylib.core.dependence import Dependence
 from fuzzylib.core.ids import Ids
 from fuzzylib.core.notation import Notation
 from fuzzylib.core.transactions import Transactions
@@ -45,7 +46,7 @@ def matrix_lines(sheet: Sheet, key: Key, source: Source) -> Lines:
     return lines.drop(lines.row < 0, "lines_without_transaction")
 
 
-def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
+def read_table(sheet: Sheet, key: Key, source: Source, dependence: Dependence) -> Transactions:
     """Every row is a case. Zeros and negatives are values, and text gives categories."""
     stated = sheet.declared or source.stated("header", "header_line", "column_names")
     if not stated and all(map(looks_numeric, sheet.names)):
@@ -68,6 +69,9 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
     sheet.cleaning["contact_columns_ignored"] += len(contacts)
     columns = sorted(set(columns) - dates - contacts, key=lambda column: fold(sheet.names[column]))
     nominal |= {column for column in columns if sheet.names[column] in sheet.nominal}
+    # A subject's number is no amount, so it is a category if it is asked for, and else an id.
+    subject = _subject_columns(sheet, columns, dependence)
+    nominal |= subject & asked
 
     parsed = ((c, parse(sheet, c, source)) for c in columns if c not in nominal)
     numeric = {column: found for column, found in parsed if is_numeric(found)}
@@ -82,7 +86,9 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
         name = sheet.names[column]
         if column in numeric:
             parsed_column = numeric.pop(column)
-            if column not in asked and numbers_identify(sheet, column, parsed_column):
+            if column in subject or (
+                column not in asked and numbers_identify(sheet, column, parsed_column)
+            ):
                 identifiers.append(name)
                 continue
             advice = ". If these are categories, list it in `nominal`."
@@ -117,7 +123,16 @@ def read_table(sheet: Sheet, key: Key, source: Source) -> Transactions:
         cleaning=dict(+sheet.cleaning),
         identifiers=identifiers,
         notation=Notation(units=units),
+        dependence=dependence,
     )
+
+
+def _subject_columns(sheet: Sheet, columns: list[int], dependence: Dependence) -> set[int]:
+    """The subject's column, unless it is the only one or existing rules take it as numbers."""
+    name = dependence.subjects.column if dependence.subjects else None
+    if name is None or len(columns) == 1 or fold(name) in map(fold, sheet.measured):
+        return set()
+    return {column for column in columns if sheet.names[column] == name}
 
 
 def _row_names(sheet: Sheet, key: Key) -> Ids:

@@ -11,6 +11,7 @@ from fuzzylib.common.names import fold, positions
 from fuzzylib.errors import FuzzyRulesError, suggest
 from fuzzylib.reading import worksheets
 from fuzzylib.reading.across import across_sheet, rows_of
+from fuzzylib.reading.guessing.panels import worth_loading
 from fuzzylib.reading.guessing.readings import find_across
 from fuzzylib.reading.header import SAMPLE, check_names, find_heading
 from fuzzylib.reading.numbers import decimal_shown
@@ -108,7 +109,8 @@ def _worksheet(rows: Grid, origin: str, source: Source, wanted: Sequence[str]) -
         return sheet
     heading = find_heading(head, stated, source, wanted)
     check_names(heading, head, origin)
-    body, used = rows[heading.start :], needed_columns(heading.names, wanted)
+    useful = worth_loading(heading.names, head[heading.start :], source) if wanted else []
+    body, used = rows[heading.start :], needed_columns(heading.names, wanted, useful)
     texts = [[cell if isinstance(cell, str) else "" for cell in row] for row in body[:SAMPLE]]
     return sheet_of(
         origin,

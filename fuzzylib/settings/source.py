@@ -14,10 +14,13 @@ from pydantic import (
     model_validator,
 )
 
+from fuzzylib.common.names import fold
 from fuzzylib.errors import suggest
 from fuzzylib.settings.validation import AnyCase, Count, File, Model, Names, Share, existing
 
 Layout = Literal["baskets", "lists", "matrix", "table"]
+NONE = "none"
+"""As `subject` or `time`, it says that there is none, and that none is to be guessed."""
 TESTS = ("from", "to", "above", "below", "not")
 """What `where` may ask of a column, besides that it holds one of some values."""
 
@@ -48,6 +51,11 @@ def _condition(given: Any) -> Any:
         if test != "not" and isinstance(values, list):
             raise ValueError(f"`{test}` takes one number or date")
     return tests
+
+
+def _none_if_off(given: Any) -> Any:
+    """`false` and `None`, in any case, are other ways to write `none`."""
+    return NONE if given is False or (isinstance(given, str) and fold(given) == NONE) else given
 
 
 def _named_separator(separator: Any) -> Any:
@@ -97,6 +105,9 @@ class Source(Model):
     categories: File | None = None
     category: str | None = None
 
+    subject: Annotated[str | None, BeforeValidator(_none_if_off)] = None
+    time: Annotated[Names | None, BeforeValidator(_none_if_off)] = None
+
     where: dict[str, Condition] = Field(default_factory=dict)
     context: Names = Field(default_factory=list)
     lookup: Annotated[list[FileOrFolder], BeforeValidator(_one_or_several)] = Field(
@@ -140,10 +151,20 @@ class Source(Model):
         defaults = {key: fields[key].get_default(call_default_factory=True) for key in keys}
         return [key for key in keys if getattr(self, key) != defaults[key]]
 
+    @property
+    def subject_column(self) -> str | None:
+        """The column that `subject` names, if it names one."""
+        return None if self.subject == NONE else self.subject
+
+    @property
+    def time_columns(self) -> list[str]:
+        """The columns that `time` names."""
+        return [name for name in self.time or () if name != NONE]
+
     def named_columns(self) -> list[str]:
         """The columns that have a role of their own, unlike those of a matrix's items."""
         roles = [self.item, self.quantity, self.price, self.label]
         if not self.categories:  # Otherwise `category` names a column of that other file.
             roles.append(self.category)
         named = [*(self.transaction or ()), *roles, *self.where, *self.context, *self.join]
-        return [name for name in named if name]
+        return [name for name in [*named, self.subject_column, *self.time_columns] if name]

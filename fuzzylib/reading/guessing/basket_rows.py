@@ -89,7 +89,8 @@ def basket_rows(rows: TextRows, header_at: int | None, source: Source) -> Basket
     if sum(map(bool, header)) > leading:
         names[: len(header)] = header
     known = list(map(fold, names))
-    for name in [*(source.transaction or ()), *source.where, *source.context, source.item]:
+    beside = [*source.where, *source.context, source.subject_column, *source.time_columns]
+    for name in [*(source.transaction or ()), *beside, source.item]:
         if name and fold(name) in known:
             at = known.index(fold(name))
             leading = at if name == source.item else max(leading, at + 1)

@@ -25,6 +25,57 @@ RATING = r".*rating|stars|score"
 PRICE = r".*(unitprice|priceeach|itemprice|productprice|priceperunit)|price|preis|prix|precio"
 MONEY = r".*(price|cost).*"
 
+# Whose a transaction is.
+_ID = rf"(unique|global)?({CODE}|uuid)"
+NEVER_A_COUNT = (
+    "customer|cust|client|patient|user|subject|subj|participant|respondent|kunden?|cliente"
+)
+_PEOPLE = (
+    f"({NEVER_A_COUNT}|member|household|hh|buyer|shopper|visitor|guest|donor|person|individual"
+    "|student|pupil|child|employee|worker|player|athlete|driver|rater|animal|pasien|paciente)"
+)
+_GROUPS = (
+    "(store|shop|branch|outlet|filiale|site|station|hospital|clinic|cent(er|re)|school|family|firm"
+    "|company|farm|herd|sensor|device|machine|vehicle)"
+)
+CODED = rf".+{_ID}|(id|cod|code).+"
+SUBJECT = (
+    rf"{_PEOPLE}(name|e?mail)?|.*({_PEOPLE}|account|card){_ID}|(id|cod|code){_PEOPLE}"
+    r"|loyaltycard|usubjid|[pu]id"
+)
+GROUP = rf"{_GROUPS}(name)?|.*{_GROUPS}{_ID}|(id|cod|code){_GROUPS}"
+BARE_ID = "id|idcode|idno|idnum|idnumber"
+ORDER_OF_LINES = (
+    rf".*(order|invoice|receipt|basket|transaction|txn|ticket|bill|bestell(ung)?|rechnungs?){CODE}"
+    r"|order|invoice|receipt|basket|transaction|ticket"
+)
+UNIT_OF_PANEL = (
+    rf"(country|state|county|province|region|district|city|team|ticker|symbol|entity|unit|plant)"
+    rf"({CODE}|name)?"
+)
+"""These are ordinary categories, unless each is followed through time."""
+ANY_SUBJECT = f"{SUBJECT}|{GROUP}|{UNIT_OF_PANEL}"
+
+# When it was made.
+_DATE = "(date|datetime|timestamp|datum|fecha|data|dt|ts)"
+_EVENT = "(order|invoice|sales?|transaction|trans|txn|purchase|visit|event|observation|obs|bestell)"
+OWN_DATE = (
+    rf"{_EVENT}?({_DATE}|time|day|zeit|uhrzeit|hora)(key|id)?|dateof{_EVENT}|unixtime.*|epoch"
+)
+DATE_NUMBER = rf"{_EVENT}?(date|datetime|timestamp|datum|fecha|ts)(key|id)?|unixtime.*|epoch"
+LATER_DATE = (
+    r".*(ship|deliver|dispatch|return|discharge|close|cancel|paid|signup|regist|join).*|end.*"
+)
+NOT_THE_TIME = (
+    r".*(birth|born|geburt|nacimiento|naissance|death|expir|updated|modified).*"
+    r"|(last|next|due|valid).*|.*(dob|bday|bdate|duedate)|dob.*"
+)
+_COUNTED = "(no|nr|num|number|index|id)?"
+CALENDAR = ("year|yr", "quarter|qtr", "month|mnth", "week", "day", "hour|hr")
+PLAIN_ORDER = rf"(day|week|year|yearmonth|yearweek|yearquarter|yyyymm|timestamp|date){_COUNTED}"
+SERIES_ORDER = rf"{PLAIN_ORDER}|(t|time|timestep|period|wave|month|quarter|days|weeks|yr){_COUNTED}"
+ANY_TIME = "|".join([OWN_DATE, SERIES_ORDER, *CALENDAR, ".*(date|timestamp)"])
+
 # The header above baskets that run across the cells.
 PLACE_IN_BASKET = r"(item|product|article|basket|goods).*|(v|col|column|unnamed)?\d+"
 BASKET_HEADER = r"(item|product|article|basket|goods|transaction|order|purchase).{0,12}|t?id|no|"
