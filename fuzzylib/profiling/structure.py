@@ -1,18 +1,18 @@
 """`Structure`: how a file is built. It is said once, and no finding is spent on it."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from fuzzylib.core.transactions import Transactions
+from fuzzylib.profiling.as_one import AS_ONE, COPIES, Correlations, note_as_one
+from fuzzylib.profiling.bands import note_bands
+from fuzzylib.profiling.bundles import note_bundles
+from fuzzylib.profiling.cells import Cells
+from fuzzylib.profiling.determination import note_determination
+from fuzzylib.profiling.formulas import note_formulas
+from fuzzylib.profiling.notes import Fact, Notes
+from fuzzylib.profiling.price_lists import note_price_lists
+from fuzzylib.profiling.same_rows import note_same_rows
 from fuzzylib.profiling.spikes import spikes
-
-
-class Fact(NamedTuple):
-    """One line of structure.csv."""
-
-    kind: str
-    items: list[int]
-    sentence: str
 
 
 @dataclass(frozen=True)
@@ -42,4 +42,33 @@ class Structure:
 
 
 def find_structure(data: Transactions) -> Structure:
-    return Structure(apart=spikes(data))
+    """The same in any order of the rows. Of baskets, only the `context` counts as columns."""
+    notes = Notes(data)
+    notes.apart = spikes(data)
+    if data.quantities:
+        note_bundles(data, notes)
+    if data.categories or (data.items and not data.quantities):
+        _note_columns(Cells(data), notes)
+    return Structure(
+        notes.facts,
+        notes.links(),
+        frozenset(notes.set_aside),
+        frozenset(notes.determined - notes.set_aside),
+        notes.apart,
+        frozenset(notes.repeated_gaps),
+    )
+
+
+def _note_columns(cells: Cells, notes: Notes) -> None:
+    # "No internet service" must count as a gap before anything else is judged.
+    note_same_rows(cells, notes)
+    note_determination(cells, notes)
+    note_bands(cells, notes)
+    if len(cells.numeric) > 1:
+        # A copy could take its original's place in a formula, and a total often moves as one with
+        # its largest part. Hence this order.
+        correlations = Correlations(cells)
+        note_as_one(cells, notes, correlations, COPIES)
+        note_formulas(cells, notes, correlations)
+        note_as_one(cells, notes, correlations, AS_ONE)
+    note_price_lists(cells, notes)

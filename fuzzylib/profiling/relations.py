@@ -1,0 +1,135 @@
+"""Linear relations that hold all but exactly among some columns: w₁ x₁ + w₂ x₂ + ... = c.
+
+The share of a column's variance that all the others leave unexplained, 1 - R², is one over its
+entry on the diagonal of the inverse correlation matrix. Where that is tiny, stepwise regression
+finds the few columns that matter.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+UNEXPLAINED = 0.003
+"""The greatest 1 - R² of a formula."""
+FAR_BETTER = 10
+"""Any one column must leave so many times as much unexplained."""
+TYPOS = 0.03
+"""The share of rows that may break a formula."""
+_ROWS_PER_COLUMN, _FEWEST_ROWS = 2, 12
+_MOST_INPUTS, _MOST_STEPS = 40, 600
+"""The search ends after so many steps in all, as in a spectrum, where all columns are related."""
+_MATTERS = 2
+"""Without an input that matters, so many times as much is unexplained."""
+RIDGE = 1e-10
+"""It keeps the matrices invertible where a relation is exact."""
+
+
+class Relation(NamedTuple):
+    """Among the columns at `places`. Their sum with these `weights` is constant."""
+
+    places: list[int]
+    weights: np.ndarray
+
+
+def find_relations(columns: np.ndarray) -> list[Relation]:
+    """In an array of columns by rows, with NaN for gaps. Those with fewer columns come first."""
+    found: dict[frozenset[int], Relation] = {}
+    for places, rows in _complete_blocks(columns):
+        block = without_typos(columns[places][:, rows])
+        varies = np.ptp(block, axis=1) > 0
+        places, block = places[varies], block[varies]
+        for members, weights in _relations(block) if len(block) > 1 else ():
+            among = places[members].tolist()
+            found.setdefault(frozenset(among), Relation(among, weights))
+    return sorted(found.values(), key=lambda relation: len(relation.places))
+
+
+def _complete_blocks(columns: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Ever more columns, with the rows that have them all. A block ends where the next column
+    would cost over half of its rows, and a column that would leave too few is passed over."""
+    known = ~np.isnan(columns)
+    places: list[int] = []
+    rows, is_new = np.ones(columns.shape[1], bool), False
+    for place in np.argsort(-known.sum(axis=1), kind="stable").tolist():
+        left = np.count_nonzero(rows & known[place])
+        if left >= max(_FEWEST_ROWS, _ROWS_PER_COLUMN * (len(places) + 1)):
+            if is_new and left < np.count_nonzero(rows) / 2:
+                yield np.array(places), rows
+            places.append(place)
+            rows, is_new = rows & known[place], len(places) > 1
+    if is_new:
+        yield np.array(places), rows
+
+
+def _standardised(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Columns of mean 0 and length 1, and what they were divided by."""
+    centred = block - block.mean(axis=1, keepdims=True)
+    lengths = np.sqrt(np.einsum("ij,ij->i", centred, centred))
+    return centred / np.where(lengths > 0, lengths, 1)[:, None], lengths
+
+
+def _inverse(gram: np.ndarray) -> np.ndarray:
+    return np.linalg.inv(gram + RIDGE * np.eye(len(gram)))
+
+
+def without_typos(block: np.ndarray) -> np.ndarray:
+    """Without the rows of greatest leverage, which any row has that breaks a close relation.
+
+    A gross typo hides the lesser ones, so they go in two rounds.
+    """
+    for _ in range(2):
+        scaled = _standardised(block)[0]
+        leverage = np.einsum("ij,ij->j", scaled, _inverse(scaled @ scaled.T) @ scaled)
+        count = block.shape[1] - round(TYPOS * block.shape[1])
+        block = block[:, np.sort(leverage.argsort(kind="stable")[:count])]
+    return block
+
+
+def _relations(block: np.ndarray) -> Iterator[tuple[list[int], np.ndarray]]:
+    scaled, lengths = _standardised(block)
+    gram = scaled @ scaled.T
+    unexplained, steps = 1 / np.diag(_inverse(gram)), 0
+    for target in np.argsort(unexplained, kind="stable").tolist():
+        if unexplained[target] > UNEXPLAINED or steps > _MOST_STEPS:
+            return
+        members = _forward(gram, target, _MATTERS * max(unexplained[target], 100 * RIDGE))
+        steps += len(members)
+        members, weights = _backward(gram, members)
+        if len(members) > 1:
+            yield members, weights / lengths[members]
+
+
+def _forward(gram: np.ndarray, target: int, enough: float) -> list[int]:
+    """The target, and the columns that in turn explain most of what is left of it."""
+    members, left = [target], gram.copy()
+    while left[target, target] > enough and len(members) <= _MOST_INPUTS:
+        variances = np.diag(left)
+        gains = left[target] ** 2 / np.where(variances > RIDGE, variances, np.inf)
+        gains[members] = 0
+        if not gains.any():
+            break
+        members.append(best := int(gains.argmax()))
+        left -= np.outer(left[best], left[best] / left[best, best])
+    return members
+
+
+def _backward(gram: np.ndarray, members: list[int]) -> tuple[list[int], np.ndarray]:
+    """Without the inputs that do not matter to the first member, and with the weights."""
+    while True:
+        inverse = _inverse(gram[np.ix_(members, members)])
+        # Without an input, 1 - R² grows by 1 / (1 - its squared partial correlation).
+        partial = inverse[0] ** 2 / (inverse[0, 0] * np.diag(inverse))
+        weakest = int(partial.argmin())
+        if weakest == 0 or partial[weakest] >= 1 - 1 / _MATTERS:
+            return members, inverse[0] / inverse[0, 0]
+        members = members[:weakest] + members[weakest + 1 :]
+
+
+def unexplained_share(column: np.ndarray, fitted: np.ndarray) -> float:
+    """1 - R², for the best constant added to `fitted`, and without the worst few rows."""
+    errors = column - fitted
+    errors = abs(errors - np.median(errors))
+    kept = errors.argsort(kind="stable")[: len(errors) - round(TYPOS * len(errors))]
+    variance = column[kept].var()
+    return float(np.mean(errors[kept] ** 2) / variance) if variance > 0 else 1.0
