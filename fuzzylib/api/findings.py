@@ -12,7 +12,6 @@ from fuzzylib.common.progress import log
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.findings import discover as discovery
-from fuzzylib.output.finding_sentences import NOTHING
 from fuzzylib.settings.method import Discovery
 
 
@@ -58,5 +57,5 @@ def discover(
         terms = learn(data, "ga" if terms is None else terms)
     findings = discovery.discover(data, terms, wanted)
     if count and not len(findings):
-        log.warning("%s", NOTHING)
+        log.warning("%s", findings.why_empty)
     return rule_frame(findings, None, threads=1)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -24,11 +25,16 @@ def category_codes(
         if item >= 0 and data.frequencies[item]:
             of_item = items[chosen] == item
             names = [terms.names[term] for term in chosen[of_item]]
-            if item in data.categories:
-                codes[of_item] = _by_name(names, data.categories[item])
-            else:
-                codes[of_item] = _by_value(names, data.labels[item])
+            codes[of_item] = codes_of(data, item, names)
     return codes
+
+
+def codes_of(data: Transactions, item: int, categories: Sequence[float | str]) -> list[float]:
+    """The values that an item of the data has for some categories or numbers."""
+    names = list(map(str, categories))
+    if item in data.categories:
+        return _by_name(names, data.categories[item])
+    return _by_value(names, data.labels[item])
 
 
 def _by_name(names: list[str], categories: list[str]) -> list[float]:

@@ -34,9 +34,8 @@ def basket_sizes(data: Transactions) -> np.ndarray:
     return sizes
 
 
-def size_classes(data: Transactions) -> np.ndarray:
-    """A number for each transaction, the same for baskets whose sizes are within about 9%."""
-    sizes = basket_sizes(data)
+def size_classes(sizes: np.ndarray) -> np.ndarray:
+    """A number for each basket's size, the same for sizes within about 9%."""
     of_size = np.rint(_CLASSES_PER_DOUBLING * np.log2(np.arange(sizes.max() + 1) + 0.5))
     return np.unique(of_size, return_inverse=True)[1][sizes]
 

@@ -8,6 +8,7 @@ import numpy as np
 from fuzzylib.common.compiled import kernel, kernel_step
 from fuzzylib.core.categories import category_codes
 from fuzzylib.core.degrees import ONE, bisect, whole_degree
+from fuzzylib.core.dependence import Dependence
 from fuzzylib.core.ids import Ids
 from fuzzylib.core.membership import BLANK, CATEGORY, corners, is_inverted, membership
 from fuzzylib.core.ranges import printed_ranges
@@ -33,6 +34,7 @@ class FuzzyDatabase:
     counts: np.ndarray
     partial: np.ndarray
     quantities: bool
+    dependence: Dependence
     transactions: Transactions | None = None
 
     def __len__(self) -> int:
@@ -92,7 +94,13 @@ def fuzzify(data: Transactions, terms: Terms) -> FuzzyDatabase:
             counts[term], partial[term], sizes[term] = added.sum(), (added < ONE).sum(), len(added)
     entries = np.concatenate([[0], np.cumsum(sizes)]), rows, degrees
     return FuzzyDatabase(
-        described(data, terms), data.ids, *entries, counts, partial, data.quantities
+        described(data, terms),
+        data.ids,
+        *entries,
+        counts,
+        partial,
+        data.quantities,
+        data.dependence,
     )
 
 
@@ -122,8 +130,7 @@ def scope(data: Transactions, term: np.void, item: int) -> np.ndarray:
     Goods that are absent were not bought, so "not High" holds of them. A measurement or a category
     that is missing might be anything, so only "blank" holds there.
     """
-    present = np.zeros(len(data), bool)
-    present[data.rows_of(item)] = True  # There are no rows for -1.
+    present = data.has_value(item)
     is_of_goods = data.quantities and term["shape"] != CATEGORY and item not in data.categories
     if term["shape"] != BLANK:
         return present | is_of_goods

@@ -21,6 +21,11 @@ class Subjects(NamedTuple):
     column: str
     codes: np.ndarray
 
+    def numbers(self) -> np.ndarray:
+        """The codes, with a number of its own for each row that stands alone."""
+        codes = self.codes.astype(np.int64)
+        return np.where(codes < 0, codes.max(initial=0) + np.cumsum(codes < 0), codes)
+
 
 class Timeline(NamedTuple):
     """When each row was made, by the `column` of that name.

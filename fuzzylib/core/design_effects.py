@@ -41,7 +41,7 @@ class DesignEffects:
 
     def __init__(self, dependence: Dependence) -> None:
         self._dependence = dependence
-        self._subjects = subject_numbers(dependence)
+        self._subjects = [dependence.subjects.numbers()] if dependence.subjects else []
         self._timelines = _timelines(dependence)
 
     def allows_for_time(self, items: Iterable[str]) -> bool:
@@ -56,9 +56,8 @@ class DesignEffects:
         places, size = np.arange(len(rows)), len(rows)
         matrix = SparseMatrix.of([(places, x), (places, y), (places, x * y)], size)
         clusterings = [r.codes for r in self._dependence.repeats if set(items) <= set(r.items)]
-        clusterings += [] if self._subjects is None else [self._subjects]
         of_clusters = of_time = 0.0
-        for codes in (codes[rows] for codes in clusterings):
+        for codes in (codes[rows] for codes in [*clusterings, *self._subjects]):
             of_x, of_y, of_products = _cluster_excesses(matrix, codes)
             others_in_cluster = (np.bincount(codes) ** 2.0).sum() / size - 1
             moulton = min(of_x * of_y / max(others_in_cluster, _TINY), of_x, of_y)
@@ -76,8 +75,8 @@ def excesses(dependence: Dependence, matrix: SparseMatrix, items: Sequence[str])
     most 1 + sqrt(e_x e_y). That serves where there are too many links to look at each.
     """
     of_clusters, of_time = np.zeros((2, matrix.width))
-    if (subjects := subject_numbers(dependence)) is not None:
-        of_clusters = _cluster_excesses(matrix, subjects)
+    if dependence.subjects:
+        of_clusters = _cluster_excesses(matrix, dependence.subjects.numbers())
     for repeats in dependence.repeats:
         found = _cluster_excesses(matrix, repeats.codes)
         of_clusters = np.maximum(of_clusters, found * np.isin(items, repeats.items))
@@ -86,14 +85,6 @@ def excesses(dependence: Dependence, matrix: SparseMatrix, items: Sequence[str])
         pooled = slots.max() // max(_FEWEST_SLOTS, _SLOTS_PER_ENTRY * entries) + 1
         of_time = np.maximum(of_time, (_by_scale(matrix, slots // pooled) ** 2).sum(axis=1) - 1)
     return of_clusters + of_time * ~np.isin(items, dependence.calendar)
-
-
-def subject_numbers(dependence: Dependence) -> np.ndarray | None:
-    """Each row's subject. A row without one is given a number of its own."""
-    if dependence.subjects is None:
-        return None
-    codes = dependence.subjects.codes.astype(np.int64)
-    return np.where(codes < 0, codes.max(initial=0) + np.cumsum(codes < 0), codes)
 
 
 def _timelines(dependence: Dependence) -> list[np.ndarray]:

@@ -100,9 +100,19 @@ def is_triangle(table: Any) -> Any:
     return (table["shape"] == TRAPEZOID) & ~has_flat_top(table) & ~table["negated"]
 
 
+def is_spike(table: Any) -> Any:
+    """Which terms hold at one value alone."""
+    return (table["shape"] == TRAPEZOID) & (table["left"] == table["right"])
+
+
 def is_any(table: Any) -> Any:
     """Which terms take in every value of their item, and so say only whether it is there."""
     return (table["left"] == -np.inf) & (table["right"] == np.inf) & (table["shape"] != HEDGE)
+
+
+def is_absence(table: Any) -> Any:
+    """Which terms say that their item is not in the basket."""
+    return is_any(table) & table["negated"] & table["bought"]
 
 
 def is_inverted(table: Any) -> Any:
@@ -117,13 +127,14 @@ def is_in_order(table: np.ndarray) -> np.ndarray:
     return ~is_numeric(table) | (rising & np.isfinite(table["peak"] + table["peak_end"]))
 
 
-def opened(table: np.ndarray, *, upwards: bool) -> np.ndarray:
-    """The terms joined with all that lies above them, or else with all below."""
-    table = table.copy()
-    if upwards:
-        table["right"], table["peak_end"] = np.inf, table["peak"]
-    else:
-        table["left"], table["peak"] = -np.inf, table["peak_end"]
+def joined(lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
+    """Terms that rise as the `lower` ones do, and fall as the `upper` ones do."""
+    table = lower.copy()
+    is_sloped = (lower["shape"] == TRAPEZOID) & (upper["right"] < np.inf)
+    table["right"] = upper["right"]
+    table["peak_end"] = np.where(is_sloped, upper["peak_end"], lower["peak"])
+    # A left shoulder has one corner on its top, and that is its peak.
+    table["peak"] = np.where(lower["left"] == -np.inf, table["peak_end"], lower["peak"])
     return table
 
 

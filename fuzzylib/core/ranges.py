@@ -1,18 +1,24 @@
 """The range of values that is printed for each term: where its degree is at least a half.
 
-That is where its trapezoid is at least half high, so for a hedge term it is the interval.
-The ends are inclusive, have no more decimals than the
-item's values do, and are rounded only as far as leaves every value on its own side.
+That is where its trapezoid is at least half high, so for a hedge term it is the interval. A value
+exactly half-way between two terms goes to the upper one.
+
+Each end is then moved to a round number, but never past a value of the data. Both ends are
+inclusive. An end such as "below 0" is kept as the float next to its round number.
 """
 
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
 from fuzzylib.core.degrees import ONE, bisect, whole_degree
+from fuzzylib.core.disclosure import FEWEST_ROWS
 from fuzzylib.core.membership import BLANK, CATEGORY, corners, fit, is_half_open
 
-_DIGITS = 3
-"""An end has at least so many significant digits, if the item's values do."""
+_LONGEST_MOVE, _BLIND_MOVE = 0.25, 0.005
+"""An end moves by at most this share of its size, or by the second if the item has no values."""
+_SHORT = 100
+"""Whole numbers below this are easy to read as they are."""
+_MOST_DIGITS = 15
 _MOST_DECIMALS = 9
 """Values that need more are taken to be continuous."""
 _CONTINUOUS = 300
@@ -31,12 +37,16 @@ def printed_ranges(
         if term["item"] != item:
             item, decimals = term["item"], _decimals(seen) if len(seen) else _CONTINUOUS
         a, b, c, d = corners(term)
-        least, most = (a + b) / 2, (c + d) / 2
         first, stop = _at_least_half(term, seen)
         # The upper end is rounded down, which is rounding up with every sign turned.
         above, last = _value(seen, stop), _value(seen, stop - 1)
-        most = -_rounded_up(-most, -above, -last, decimals, is_half_open(term))
-        least = _rounded_up(least, _value(seen, first - 1), _value(seen, first), decimals, False)
+        is_common = stop - first >= FEWEST_ROWS and seen[stop - FEWEST_ROWS] == last
+        most = -_rounded(
+            -(c + d) / 2, -above, -last, decimals, is_common, c < d or is_half_open(term)
+        )
+        below, start = _value(seen, first - 1), _value(seen, first)
+        is_common = stop - first >= FEWEST_ROWS and seen[first + FEWEST_ROWS - 1] == start
+        least = _rounded((a + b) / 2, below, start, decimals, is_common, False)
         if quantities and least <= (1 if decimals == 0 else 0):  # No amount is less.
             least = 1.0 if decimals == 0 and most < np.inf else -np.inf
         elif not quantities and len(seen):  # A flag is exactly 0, and not 0 or less.
@@ -65,7 +75,7 @@ def _decimals(values: np.ndarray) -> int:
 
 @kernel_step
 def _at_least_half(term: np.void, values: np.ndarray) -> tuple[int, int]:
-    """The run of sorted values in which a term's fit, rounded as degrees are, is a half or more."""
+    """The run of sorted values in which a term's fit, rounded as degrees are, reaches a half."""
     top = bisect(values, corners(term)[1], 0, len(values))
     return _crossing(term, values, 0, top, True), _crossing(term, values, top, len(values), False)
 
@@ -74,7 +84,8 @@ def _at_least_half(term: np.void, values: np.ndarray) -> tuple[int, int]:
 def _crossing(term: np.void, values: np.ndarray, first: int, stop: int, rising: bool) -> int:
     while first < stop:
         middle = (first + stop) // 2
-        if (whole_degree(fit(term, values[middle])) >= ONE // 2) == rising:
+        degree = whole_degree(fit(term, values[middle]))
+        if degree >= ONE // 2 if rising else degree <= ONE // 2:
             stop = middle
         else:
             first = middle + 1
@@ -82,16 +93,54 @@ def _crossing(term: np.void, values: np.ndarray, first: int, stop: int, rising: 
 
 
 @kernel_step
-def _rounded_up(end: float, outside: float, inside: float, decimals: int, is_open: bool) -> float:
-    """A lower end as a short number above the value `outside`, and not above the one `inside`."""
+def _rounded(
+    end: float, outside: float, inside: float, decimals: int, is_common: bool, is_open: bool
+) -> float:
+    """A lower end, as the roundest number above the value `outside` and not above the one `inside`.
+
+    `is_common` says that several rows have the inside value, and `is_open` that the end itself is
+    outside the range.
+    """
     if np.isinf(end):
         return end
-    fewest = _DIGITS - 1 - int(np.floor(np.log10(abs(end)))) if end else _DIGITS
-    fewest = min(max(fewest, 0), decimals)
-    for places in range(fewest, min(fewest + 15, decimals) + 1):
-        scale = 10.0**places
-        nudge = 1e-9 if is_open else -1e-9
-        rounded = np.ceil(end * scale + nudge) / scale
-        if outside < rounded <= inside:
-            return rounded
+    is_count = decimals == 0 and inside == 1  # "1 or more" is plainer than "over 0".
+    # The edge before a spike is round already, and 0 may be far from the values.
+    is_set = outside < 0 < end < inside < 2 * end
+    if -np.inf < outside <= 0 <= inside < np.inf and not is_count and not is_set:
+        return 0.0 if outside < 0 else np.nextafter(0.0, 1.0)
+    size = abs(end) or 1.0
+    reach = size * (_LONGEST_MOVE if np.isfinite(outside) or np.isfinite(inside) else _BLIND_MOVE)
+    places = -int(np.floor(np.log10(size)))
+    if (
+        is_common
+        and abs(inside - end) <= reach
+        and _multiple(inside, places + 1, 1, -1e-9) == inside
+    ):
+        return inside
+    may_exclude = decimals > 0 or abs(outside) >= _SHORT
+    # The steps get finer by turns: 100, 50, 10, 5, 1 and so on.
+    for attempt in range(2 * _MOST_DIGITS):
+        digits, unit = places + (attempt + 1) // 2, 5 if attempt % 2 else 1
+        is_finest = digits >= decimals and unit == 1
+        digits = min(digits, decimals)
+        inwards = _multiple(end, digits, unit, 1e-9 if is_open and is_finest else -1e-9)
+        outwards = _multiple(end, digits, unit, 1e-9 - 1)
+        if outside < inwards <= inside and (is_finest or inwards - end <= reach):
+            return inwards
+        if end - outwards <= reach and outside < outwards <= inside:
+            return outwards
+        if end - outwards <= reach and outwards == outside and may_exclude:
+            return np.nextafter(outside, np.inf)
+        if is_finest:
+            break
     return inside if np.isfinite(inside) else np.nextafter(outside, np.inf)
+
+
+@kernel_step
+def _multiple(value: float, decimals: int, unit: int, nudge: float) -> float:
+    """The value, nudged by so many steps, and rounded up to a step of `unit` in its last
+    decimal."""
+    scale = 10.0 ** abs(decimals)  # A power of ten below 1 is not exact.
+    if decimals < 0:
+        return np.ceil(value / scale / unit + nudge) * unit * scale
+    return np.ceil(value * scale / unit + nudge) * unit / scale

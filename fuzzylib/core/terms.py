@@ -149,7 +149,7 @@ class Terms:
 
 def range_name(least: float, most: float) -> str:
     """The name of a term that has no word of its own, such as a range from another tool."""
-    return f"{least:.15g}..{most:.15g}"
+    return f"{least:.15g}" if least == most else f"{least:.15g}..{most:.15g}"
 
 
 def names_by_rank(counts: np.ndarray) -> list[str]:

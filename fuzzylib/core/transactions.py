@@ -160,6 +160,12 @@ class Transactions:
     def values_of(self, item: int) -> np.ndarray:
         return self.values[self.starts[item] : self.starts[item + 1]]
 
+    def has_value(self, item: int) -> np.ndarray:
+        """Which rows hold the item. None does for -1."""
+        held = np.zeros(len(self), bool)
+        held[self.rows_of(item)] = True
+        return held
+
     def quantiles(self, items: np.ndarray, shares: Any, observed: bool = False) -> np.ndarray:
         """Items by shares: interpolated as NumPy does, or the nearest observed values."""
         offset = np.outer(self.frequencies[items] - 1, shares)

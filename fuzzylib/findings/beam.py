@@ -17,8 +17,8 @@ BEAM = 12
 DISCOUNT = 0.85
 """The merit is the gain times this for each further condition, and for each amount in place of "is
 bought". So each of those must raise the gain by a sixth."""
-_COMMONNESS_PENALTY = 1e-4
-"""A condition and its opposite gain the same. This lets the rarer win, whose sentence is
+_COMMONNESS_PENALTY = 0.05
+"""A condition and its opposite gain about the same. This lets the rarer win, whose sentence is
 sharper."""
 _KEPT_OF_EACH_LENGTH = 24
 _ALIKE_IN_POOL, _ALIKE_IN_BEAM = 4, 2

@@ -1,13 +1,19 @@
-"""A rule's whole counts by its ranges as they are printed, which a filter on the file repeats."""
+"""A rule's whole counts by its ranges as they are printed, which a filter on the file repeats.
+
+They are of the rows that have a value in each of the rule's columns. A blank is no value, and nor
+is one that the conditions' `Notation` sets apart, unless a condition is about just that.
+"""
 
 import math
 from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from fuzzylib.common.compiled import kernel
-from fuzzylib.core.membership import is_inverted, is_numeric
+from fuzzylib.core.categories import codes_of
+from fuzzylib.core.covariates import basket_sizes, size_classes
+from fuzzylib.core.membership import BLANK, CATEGORY, is_absence, is_inverted, is_numeric
 from fuzzylib.core.printed import RowFilter
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
@@ -21,16 +27,25 @@ class Contingency(NamedTuple):
     ----------
     matches : the transactions in which the antecedent holds.
     hits : those of the matches in which the consequent holds too.
-    chance : the consequent's share among transactions of the same sizes as the matches.
+    chance : the consequent's share among all transactions of the same sizes as the matches.
+    elsewhere : the same among those that are no matches.
     consequent_rows : all transactions in which the consequent holds.
-    rows : all transactions.
+    rows : all transactions that are counted.
     """
 
     matches: int
     hits: int
     chance: float
+    elsewhere: float
     consequent_rows: int
     rows: int
+
+    def opposite(self) -> "Contingency":
+        """The table for "the consequent does not hold"."""
+        misses, without = self.matches - self.hits, self.rows - self.consequent_rows
+        return Contingency(
+            self.matches, misses, 1 - self.chance, 1 - self.elsewhere, without, self.rows
+        )
 
     @property
     def confidence(self) -> float:
@@ -39,7 +54,7 @@ class Contingency(NamedTuple):
     @property
     def log_likelihood_ratio(self) -> float:
         """The log-likelihood ratio of the four cells against chance, or 0 with no more hits."""
-        if self.confidence <= self.chance:
+        if not self.confidence > self.chance:
             return 0.0
         cells = zip(self._cells(self.hits), self._cells(self.matches * self.chance), strict=True)
         return sum(seen * math.log(seen / max(usual, 1e-9)) for seen, usual in cells if seen)
@@ -51,19 +66,80 @@ class Contingency(NamedTuple):
 
 
 class Tally(RowFilter):
-    """Counts as well as picks. `size_classes` has a number for each transaction's size."""
+    """Counts as well as picks.
 
-    def __init__(self, data: Transactions, conditions: Terms, size_classes: np.ndarray) -> None:
+    Attributes
+    ----------
+    size_classes : a number for each transaction's size; see `core.covariates`.
+    """
+
+    def __init__(self, data: Transactions, conditions: Terms) -> None:
         super().__init__(data, conditions)
-        self._classes, self._class_sizes = size_classes, np.bincount(size_classes)
+        self._sizes = basket_sizes(data)
+        self.size_classes = size_classes(self._sizes)
+        self._everywhere, self._known = np.ones(len(data), bool), dict[int, np.ndarray]()
 
-    def tables(self, matching: np.ndarray, consequents: Iterable[int]) -> list[Contingency]:
-        """For the transactions in the mask `matching`, with each of the consequents."""
-        matches, weights = _class_weights(matching, self._classes, self._class_sizes)
+    def classes_besides(self, matching: np.ndarray) -> np.ndarray:
+        """The size classes with one item taken out of each matching basket.
+
+        A basket with tea has one place less for anything else, so tea seems to avoid every item.
+        It is fairly compared with baskets that have as many *other* items.
+        """
+        return size_classes(np.maximum(self._sizes - matching, 0))
+
+    def known(self, condition: int) -> np.ndarray:
+        """The rows of which it can be told whether they meet the condition."""
+        term, item = self.conditions.table[condition], self.item_of(condition)
+        if term["shape"] == BLANK or (self.data.quantities and term["shape"] != CATEGORY):
+            return self._everywhere
+        if condition not in self._known:
+            known, label = self.data.has_value(item), self.conditions.label_of(condition)
+            if (apart := self.conditions.notation.apart.get(label)) and known.any():
+                is_apart = np.isin(self.data.values_of(item), codes_of(self.data, item, apart))
+                known[self.data.rows_of(item)[is_apart]] = False
+                if not is_inverted(term):
+                    known[self.rows(condition)] = True
+            self._known[condition] = self._everywhere if known.all() else known
+        return self._known[condition]
+
+    def counted(self, conditions: Iterable[int]) -> np.ndarray:
+        """The rows that are known for all of the conditions. Padding of -1 is passed over."""
+        masks = (self.known(condition) for condition in conditions if condition >= 0)
+        return reduce(np.logical_and, masks, self._everywhere)
+
+    def tables(
+        self,
+        matching: np.ndarray,
+        consequents: Iterable[int],
+        counted: np.ndarray,
+        classes: np.ndarray | None = None,
+    ) -> list[Contingency]:
+        """For the mask `matching`, with each of the consequents, among the `counted` rows.
+
+        Shares are standardised: each size class counts by its number of matches.
+        """
+        classes = self.size_classes if classes is None else classes
+        # Each class has three cells: the rows that are not counted, the others, and the matches.
+        cells, width = 3 * classes + counted + (counted & matching), 3 * (classes.max() + 1)
+        _, others, matches = np.bincount(cells, minlength=width).reshape(-1, 3).T
+        rows = others + matches
         tables = []
-        for rows in map(self.rows, consequents):
-            hits, chance = _hits_and_chance(rows, matching, self._classes, weights)
-            tables.append(Contingency(matches, hits, chance, len(rows), len(matching)))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            for holding in map(self.rows, consequents):
+                _, besides, hits = np.bincount(cells[holding], minlength=width).reshape(-1, 3).T
+                chance = matches @ ((besides + hits) / np.maximum(rows, 1)) / matches.sum()
+                # A size that only matches have shows no difference, so it counts at their share.
+                shares = np.where(others > 0, besides / others, hits / np.maximum(matches, 1))
+                elsewhere = matches @ shares / matches.sum() if others.any() else np.nan
+                counts = (
+                    matches.sum(),
+                    hits.sum(),
+                    chance,
+                    elsewhere,
+                    (besides + hits).sum(),
+                    rows.sum(),
+                )
+                tables.append(Contingency._make(np.asarray(count).item() for count in counts))
         return tables
 
     def typical(self, matching: np.ndarray, consequent: int) -> float:
@@ -78,46 +154,29 @@ class Tally(RowFilter):
         return values[(len(values) - 1) // 2] if len(values) else np.nan
 
 
-def printed_measures(rules: Rules, tally: Tally) -> dict[str, np.ndarray]:
+def printed_measures(rules: Rules, data: Transactions) -> dict[str, np.ndarray]:
     """The figures of findings.csv that can be counted. One that would divide by 0 is NaN."""
-    figures = []
+    figures, tally = [], Tally(data, rules.terms)
     for antecedent, consequent in zip(rules.antecedents, rules.consequents, strict=True):
-        matching = tally.mask(antecedent)
-        (table,) = tally.tables(matching, [consequent])
-        figures.append([*table[:4], tally.typical(matching, consequent)])
-    matches, hits, chance, consequent_rows, typical = np.reshape(figures, (-1, 5)).T
+        matching, counted = tally.mask(antecedent), tally.counted([*antecedent, consequent])
+        avoids = is_absence(rules.terms.table[consequent])
+        classes = tally.classes_besides(matching) if avoids else None
+        (table,) = tally.tables(matching, [consequent], counted, classes)
+        figures.append([*table, tally.typical(matching, consequent)])
+    matches, hits, chance, elsewhere, consequent_rows, rows, typical = np.reshape(
+        figures, (-1, 7)
+    ).T
     with np.errstate(divide="ignore", invalid="ignore"):
         return {
             "matches": matches.astype(np.int64),
             "hits": hits.astype(np.int64),
             "confidence": hits / matches,
-            "chance": np.where(matches > 0, chance, np.nan),
+            "elsewhere": elsewhere,
+            "chance": chance,
             "lift": hits / matches / chance,
             "typical": typical,
-            "support": hits / len(tally.data),
-            "antecedent_support": matches / len(tally.data),
-            "consequent_support": consequent_rows / len(tally.data),
+            "left_out": len(data) - rows.astype(np.int64),
+            "support": hits / rows,
+            "antecedent_support": matches / rows,
+            "consequent_support": consequent_rows / rows,
         }
-
-
-@kernel
-def _class_weights(
-    matching: np.ndarray, classes: np.ndarray, class_sizes: np.ndarray
-) -> tuple[int, np.ndarray]:
-    """The number of matches, and what one transaction of each class adds to their chance."""
-    matches = np.zeros(len(class_sizes), np.int64)
-    for row, size_class in enumerate(classes):
-        matches[size_class] += matching[row]
-    return matches.sum(), matches / np.maximum(class_sizes * matches.sum(), 1)
-
-
-@kernel
-def _hits_and_chance(
-    rows: np.ndarray, matching: np.ndarray, classes: np.ndarray, weights: np.ndarray
-) -> tuple[int, float]:
-    """From the rows in which a consequent holds."""
-    hits, consequent_rows = 0, np.zeros(len(weights), np.int64)
-    for row in rows:
-        hits += matching[row]
-        consequent_rows[classes[row]] += 1
-    return hits, (consequent_rows * weights).sum()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzylib.core.covariates import Covariates, goods, size_classes
+from fuzzylib.core.covariates import Covariates, goods
 from fuzzylib.core.database import fuzzify
 from fuzzylib.core.disclosure import FEWEST_ROWS
 from fuzzylib.core.matrices import SparseMatrix, run_sums
@@ -15,8 +15,11 @@ from fuzzylib.core.responses import Responses
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.findings import products
+from fuzzylib.findings.conditions import as_printed
+from fuzzylib.findings.counts import Tally
 from fuzzylib.findings.products import POOL, VECTOR_WIDTH, RegressorSums
 from fuzzylib.mining.sparse import transpose
+from fuzzylib.profiling.structure import Structure
 
 Antecedent = tuple[int, ...]
 """Indexes of conditions, in rising order."""
@@ -27,10 +30,20 @@ _MOST_KEPT = 1 << 25
 
 
 class Goal(NamedTuple):
-    """Something to explain: an item or, if the user named one of its conditions, that alone."""
+    """Something to explain: an item or, if the user named one of its conditions, that alone.
+
+    Attributes
+    ----------
+    barred : the items that may not explain it.
+    weight : what its gains are multiplied by, when they are compared with those of other goals.
+    is_asked : whether the user named it.
+    """
 
     item: int
     condition: int | None = None
+    barred: frozenset[int] = frozenset()
+    weight: float = 1.0
+    is_asked: bool = False
 
 
 class Products(NamedTuple):
@@ -49,26 +62,37 @@ class Design:
 
     Attributes
     ----------
-    database : the degrees of all conditions.
+    ordinary : the data without the values that the structure sets apart, such as -200.
+    database : the degrees of all conditions, which are taken as they are printed.
     items : each condition's item.
     is_presence : which conditions say only whether their item is there.
+    is_purchase : those of them that say that some goods are bought.
     is_amount : which conditions say how much of some goods is in a basket.
+    is_apart : which conditions say that a table's column has no ordinary value.
     is_telling : which conditions hold in enough rows, and not fully in all.
+    tally : counts the conditions.
     regressors : the conditions that are allowed and telling.
-    goods, size_classes : see `core.covariates`.
+    goods : see `core.covariates`.
     """
 
-    def __init__(self, data: Transactions, conditions: Terms, allowed: np.ndarray) -> None:
-        self.data, self.database = data, fuzzify(data, conditions)
+    def __init__(
+        self, data: Transactions, conditions: Terms, allowed: np.ndarray, structure: Structure
+    ) -> None:
+        self.data, self.ordinary, self.structure = data, data.without(structure.apart), structure
+        self.conditions, self.database = conditions, fuzzify(data, as_printed(conditions))
         database, table = self.database, conditions.table
-        self.goods, self.size_classes = goods(data), size_classes(data)
+        self.goods = goods(data)
 
         self.items = data.places_of(conditions.items, conditions.labels)[table["item"]]
         self.is_presence = is_any(table) | (table["shape"] == BLANK)
+        self.is_purchase = self.goods[self.items] & is_any(table) & ~table["negated"]
         self.is_amount = self.goods[self.items] & is_numeric(table) & ~self.is_presence
         self.is_inverted = is_inverted(table)
         self.is_telling = (np.diff(database.starts) >= FEWEST_ROWS) & ~database.tautologies
-        self.regressors = np.flatnonzero(allowed & self.is_telling)
+        self.tally = Tally(data, conditions)
+        self.is_apart = self._are_apart()
+        is_repeat = self.is_apart & np.isin(self.items, list(structure.repeated_gaps))
+        self.regressors = np.flatnonzero(allowed & self.is_telling & ~is_repeat)
         self._degrees = database.starts, database.rows, database.degrees
         self._by_row = transpose(*self._degrees, self.regressors, len(data))
 
@@ -76,38 +100,70 @@ class Design:
         self._basis, self._splines = self._covariates.basis(data), self._covariates.b_splines(data)
         self.covariates = self._basis.dense()
 
-        self._responses = Responses.fit(data)
-        self._all_responses = self._responses.matrix(data)
+        self._responses = Responses.fit(self.ordinary)
+        self._all_responses = self._responses.matrix(self.ordinary)
         self._start_responses_at_zero()
 
         self._of_blocks: dict[int, Products] = {}
         self._of_antecedents: dict[Antecedent, Products] = {}
 
+    def _are_apart(self) -> np.ndarray:
+        is_apart = (self.conditions.table["shape"] == BLANK) & ~self.goods[self.items]
+        for item in self.structure.apart:
+            is_ordinary = self.ordinary.has_value(item)
+            for condition in np.flatnonzero((self.items == item) & self.is_telling).tolist():
+                is_apart[condition] = not is_ordinary[self.tally.rows(condition)].any()
+        return is_apart
+
     def _start_responses_at_zero(self) -> None:
         """The mean is a covariate, so shifting a measurement without gaps changes no fit. Once it
         starts at 0, the rows at its least value, which are often most, drop out of its products."""
-        data, values = self.data, self._all_responses.values
+        data = self.ordinary
         for item in () if data.quantities else data.numeric_items():
             if data.frequencies[item] == len(data):
-                values[data.starts[item] : data.starts[item + 1]] -= values[data.starts[item]]
-
-    def presence(self, item: int) -> np.ndarray:
-        present = np.zeros(len(self.data), bool)
-        present[self.data.rows_of(item)] = True
-        return present
+                _, values = self._all_responses.column(self._responses.first_columns[item])
+                values -= values[0]
 
     def responses(self, goal: Goal) -> SparseMatrix:
-        """The goal's Y. For a named condition that is its degrees, scaled to a variance of 1."""
+        """The goal's Y. For a named condition that is its degrees, with gaps at their mean, scaled
+        to a variance of 1."""
         if goal.condition is not None:
-            rows, degrees = self.database.holding([goal.condition])
-            scaled = degrees / (self.database.column(goal.condition).std() or 1)
-            return SparseMatrix.of([(rows, scaled)], len(self.data))
+            degrees, known = self.database.column(goal.condition), self.tally.known(goal.condition)
+            degrees[~known] = degrees[known].mean()
+            rows = np.flatnonzero(degrees).astype(np.uint32)
+            return SparseMatrix.of([(rows, degrees[rows] / (degrees.std() or 1))], len(self.data))
         columns = self._responses.columns(goal.item)
         responses = self._all_responses.between(columns.start, columns.stop)
         if responses.width <= _MOST_CATEGORIES:
             return responses
         commonest = np.argsort(-np.diff(responses.starts), kind="stable")[:_MOST_CATEGORIES]
         return SparseMatrix.of(map(responses.column, np.sort(commonest)), len(self.data))
+
+    def has_kinds(self, item: int) -> bool:
+        """Whether the item has three or more categories, which are in no order."""
+        apart = self.structure.apart.get(item, ())
+        return len(self.data.categories.get(item, ())) - len(apart) > 2
+
+    def side(self, condition: int) -> int:
+        """1 if the condition takes in the top of its item's values and not the bottom, -1 for the
+        reverse, and otherwise 0. The first of two categories is the bottom, as is "not bought"."""
+        item = self.items[condition]
+        rows = self.ordinary.rows_of(item)
+        if not len(rows) or self.has_kinds(item):
+            return 0
+        bottom, top = self.tally.mask([condition])[rows[[0, -1]]].tolist()
+        return int(top) if self.goods[item] else int(top) - int(bottom)
+
+    def graded(self, condition: int) -> np.ndarray:
+        """For a range at one end of a measurement, each row's rank towards that end, from 0 to 1.
+        That shows a link in rows that lie on one side of the cut. Otherwise it is the degrees."""
+        item, side = self.items[condition], self.side(condition)
+        if not side or self.data.quantities:
+            return self.database.column(condition)
+        values, ranks = self.ordinary.values_of(item), np.zeros(len(self.data))
+        middles = (values.searchsorted(values) + values.searchsorted(values, "right")) / 2
+        ranks[self.ordinary.rows_of(item)] = middles / len(values)
+        return ranks if side > 0 else 1 - ranks
 
     @cached_property
     def item_squares(self) -> np.ndarray:

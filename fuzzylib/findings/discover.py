@@ -5,17 +5,19 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import bdtrc
 
-from fuzzylib.core.covariates import size_classes
 from fuzzylib.core.database import described
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
-from fuzzylib.findings.conditions import as_printed, conditions
+from fuzzylib.findings.conditions import conditions
 from fuzzylib.findings.counts import Tally, printed_measures
-from fuzzylib.findings.design import Design, Goal
+from fuzzylib.findings.design import Design
+from fuzzylib.findings.emptiness import why_empty
 from fuzzylib.findings.error_budget import ERROR_RATE
 from fuzzylib.findings.examination import Finding
+from fuzzylib.findings.goals import goals
 from fuzzylib.findings.groups import groups
 from fuzzylib.findings.selection import FEW_GOALS, ForwardSelection
+from fuzzylib.profiling.structure import Structure, find_structure
 from fuzzylib.rules.ruleset import Rules, padded_antecedents
 from fuzzylib.settings.method import Discovery
 
@@ -23,8 +25,6 @@ SEARCHED_ROWS, SEARCHED_BASKETS = 50_000, 200_000
 """Of more transactions, a sample is searched and tested. The counts are still of them all."""
 _PLANNED_ROWS = 4_000
 """Planning the arrows makes many lists, so it uses a smaller sample."""
-_CONSTANT = 1e-6
-"""An item with no more squares than this has nothing to explain."""
 _LEAST_P = 1e-300
 
 
@@ -33,20 +33,27 @@ def discover(data: Transactions, terms: Terms, wanted: Discovery) -> Rules:
     offered = described(data, conditions(data, terms))
     if not wanted.count:
         return _as_rules([], data, offered, 1.0)
+    structure = find_structure(data)
+    offered = _noting_apart(offered, data, structure)
     allowed = offered.named(wanted.antecedent, "findings.antecedent")
+    if wanted.antecedent is None:
+        items = data.places_of(offered.items, offered.labels)[offered.table["item"]]
+        allowed &= ~np.isin(items, list(structure.set_aside))
     # A consequent that was asked for by name may be rare, and then needs every transaction.
     most = SEARCHED_BASKETS if data.quantities else SEARCHED_ROWS
-    design = Design(data if wanted.consequent else data.thinned(most), as_printed(offered), allowed)
-    goals, longest = _goals(design, wanted.consequent), wanted.max_length - 1
-    selection = planner = ForwardSelection(design, goals, longest)
+    design = Design(data if wanted.consequent else data.thinned(most), offered, allowed, structure)
+    to_explain, longest = goals(design, wanted), wanted.max_length - 1
+    selection = planner = ForwardSelection(design, to_explain, longest)
     planned = []
-    if 1 < len(goals) <= FEW_GOALS and not data.quantities:  # Only there do arrows often clash.
+    # Only in narrow tables do arrows often clash.
+    if 1 < len({goal.item for goal in to_explain}) <= FEW_GOALS and not data.quantities:
         if len(data) > _PLANNED_ROWS:
-            smaller = Design(data.thinned(_PLANNED_ROWS), as_printed(offered), allowed)
-            planner = ForwardSelection(smaller, goals, longest)
+            smaller = Design(data.thinned(_PLANNED_ROWS), offered, allowed, structure)
+            planner = ForwardSelection(smaller, to_explain, longest)
         planned = planner.plan_arrows(wanted.count)
     found = selection.select(wanted.count, planned)
-    return _as_rules(found, data, offered, sum(map(design.total_squares, goals)))
+    rules = _as_rules(found, data, offered, sum(map(design.total_squares, to_explain)))
+    return rules if found else replace(rules, why_empty=why_empty(design, selection.examiner))
 
 
 def recount(findings: Rules, data: Transactions) -> Rules:
@@ -55,43 +62,61 @@ def recount(findings: Rules, data: Transactions) -> Rules:
     It does if so many hits would come by chance in at most 5% of such data, by the binomial test.
     These findings were not chosen on this data, so no correction is made for a search.
     """
-    measures = printed_measures(findings, Tally(data, findings.terms, size_classes(data)))
+    measures = printed_measures(findings, data)
     hits, matches, chance = (measures[name] for name in ("hits", "matches", "chance"))
     holds = (hits > 0) & (bdtrc(hits - 1, matches, np.minimum(chance, 1)) <= ERROR_RATE)
     group = findings.measures.get("group", groups(findings)).astype(np.int64)
-    return replace(findings, measures={"group": group, **measures, "holds": holds})
+    terms = _noting_gaps(findings.terms, data)
+    return replace(findings, terms=terms, measures={"group": group, **measures, "holds": holds})
 
 
-def _goals(design: Design, names: list[str] | None) -> list[Goal]:
-    """Every item but a basket's own columns, or else the items and terms that are named."""
-    if names is None:
-        items = np.unique(design.items[design.is_telling])
-        if design.data.quantities:
-            items = items[design.goods[items]]
-        return [Goal(item) for item in items[design.item_squares[items] > _CONSTANT].tolist()]
-    offered, goals = design.database.terms, []
-    for name in names:
-        named = np.flatnonzero(offered.named([name], "findings.consequent") & design.is_telling)
-        if not len(named):  # It is too rare, or too constant, to explain.
-            continue
-        item = int(design.items[named[0]])
-        # Whoever asks about a nominal item wants to hear of each of its categories.
-        if offered.has_item(name) and item not in design.data.categories:
-            goals.append(Goal(item))
-        else:
-            goals += [Goal(item, condition) for condition in named.tolist()]
-    return list(dict.fromkeys(goals))
+def _noting_apart(offered: Terms, data: Transactions, structure: Structure) -> Terms:
+    """The conditions, with the values that their counts leave out. Those are saved with them."""
+    apart: dict[str, list[float | str]] = {}
+    for item, values in structure.apart.items():
+        names = data.categories.get(item)
+        apart[data.labels[item]] = [names[int(value)] if names else value for value in values]
+    return replace(offered, notation=replace(offered.notation, apart=apart))
+
+
+def _noting_gaps(terms: Terms, data: Transactions) -> Terms:
+    """The conditions, with the columns whose blanks their sentences must mention."""
+    tally = Tally(data, terms)
+    gapped = [
+        c
+        for c in range(len(terms))
+        if not (data.has_value(tally.item_of(c)) | tally.known(c)).all()
+    ]
+    return replace(
+        terms,
+        notation=replace(terms.notation, gapped=terms.select(np.array(gapped, int)).item_names()),
+    )
 
 
 def _as_rules(found: list[Finding], data: Transactions, offered: Terms, squares: float) -> Rules:
     """In groups, with their counts on all the data. `squares` is all that there was to explain."""
-    antecedents = padded_antecedents([finding.antecedent for finding in found])
-    consequents = np.array([finding.consequent for finding in found], np.int64)
-    rules = Rules(offered, antecedents, consequents, {}).compact()
+    rules = _with_own_conditions(found, offered)
+    rules = replace(rules, terms=_noting_gaps(rules.terms, data))
     rules = rules.with_measures(
         group=groups(rules),
-        **printed_measures(rules, Tally(data, rules.terms, size_classes(data))),
+        **printed_measures(rules, data),
         gain=np.array([finding.gain / squares for finding in found]),
         p_value=np.maximum(np.exp([finding.log_p for finding in found]), _LEAST_P),
     )
     return rules[np.argsort(rules.measures["group"], kind="stable")]
+
+
+def _with_own_conditions(found: list[Finding], offered: Terms) -> Rules:
+    """Rules without measures. An item that is avoided gets the negation of "is bought"."""
+    sides = [[*((c, False) for c in f.antecedent), (f.consequent, f.avoids)] for f in found]
+    used = sorted({condition for conditions in sides for condition in conditions})
+    terms = offered.select(np.array([condition for condition, _ in used], np.int64))
+    terms.table["negated"] ^= np.array([is_negated for _, is_negated in used], bool)
+    apart = {
+        name: values for name, values in terms.notation.apart.items() if name in terms.item_names()
+    }
+    terms = replace(terms, notation=replace(terms.notation, apart=apart))
+    antecedents = padded_antecedents([[*map(used.index, side[:-1])] for side in sides])
+    return Rules(
+        terms, antecedents, np.array([used.index(side[-1]) for side in sides], np.int64), {}
+    )

@@ -5,7 +5,8 @@ before any is tested, such that the shares add up to 1 or less. A hypothesis is 
 antecedent, and the number of earlier findings that the test allows for. Its share is a product:
 
     part      In baskets with amounts, 1/2 for the tests of conditions and 1/2 for the tests of the
-              consequent's amount. Otherwise all goes to the conditions.
+              consequent's amount. In a table with a time, 1/2 for the tests over all the time and
+              1/2 for those within short stretches. Otherwise all goes to the conditions.
     claim     Equal shares. A number can rise or fall, each category can rise, and a condition that
               the user named can only rise.
     length    1/2 for antecedents of one condition, 1/4 for two, and so on, as in Webb's layered
@@ -16,13 +17,14 @@ antecedent, and the number of earlier findings that the test allows for. Its sha
 
 An antecedent must pass a test of each of its conditions. That needs no further share: it is false
 if any one of them tells nothing, and then that test alone keeps it out (an intersection-union test,
-Berger 1982). The other hurdles, in `screening` and `soundness`, only take findings away.
+Berger 1982). The other hurdles, from `screening` to `confounding`, only take findings away.
 
 A p-value divided by its share is the *corrected* p-value, which must not pass `ERROR_RATE`.
 
-The account assumes that rows are independent, that terms were not fitted to the relations being
-tested (see `learning.partners`), and that the approximation of `saddlepoint` is close. It takes a
-goal's earlier findings as given, although they were chosen on the same rows.
+The account assumes that rows are independent apart from what `core.design_effects` allows for, that
+terms were not fitted to the relations being tested (see `learning.partners`), and that the
+approximation of `saddlepoint` is close. It takes a goal's earlier findings as given, although they
+were chosen on the same rows.
 """
 
 import math
@@ -32,7 +34,6 @@ from fuzzylib.findings.design import Design, Goal
 ERROR_RATE = 0.05
 LOG_ERROR_RATE = math.log(ERROR_RATE)
 _DIRECTIONS = 2
-_PARTS_WITH_AMOUNTS = 2
 
 
 class ErrorBudget:
@@ -48,7 +49,8 @@ class ErrorBudget:
     def __init__(self, design: Design, goals: list[Goal]) -> None:
         self._design, self._regressors = design, len(design.regressors)
         self._claims = sum(self._claims_of(goal) for goal in goals)
-        self._parts = _PARTS_WITH_AMOUNTS if design.is_amount.any() else 1
+        is_series = design.data.dependence.time is not None and not design.data.quantities
+        self._parts = 2 if design.is_amount.any() or is_series else 1
         self.log_p_to_add = math.log(ERROR_RATE / max(self._regressors, 1))
 
     def _claims_of(self, goal: Goal) -> int:

@@ -1,6 +1,6 @@
 """The one test of findings: would shuffling some degrees relate them as closely to an outcome?
 
-The statistic is T = the sum over rows of weight * x * y, where x are the degrees and y the outcome.
+The statistic is T = the sum over rows of x * y, where x are the degrees and y the outcome.
 Both are residuals: each has lost its mean within each stratum, and what the controls explain.
 Shuffling residuals in place of the values is the scheme of Kennedy (1995), after Freedman and Lane
 (1983). No shuffle is drawn, as a search needs p-values far below any that drawing could reach. The
@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzylib.common.compiled import kernel, kernel_step
-from fuzzylib.core.projection import residualise, weighted_product
+from fuzzylib.common.compiled import kernel
+from fuzzylib.core.projection import residualise
 from fuzzylib.findings.saddlepoint import log_tail
 
 _ROUNDING = 1e-6
@@ -22,76 +22,55 @@ _ROUNDING = 1e-6
 class Shuffle(NamedTuple):
     """Attributes
     ----------
-    weights : how much each row counts. A row with none takes no part.
-    strata : a number for each row. Only rows with the same number swap their degrees.
+    rows : those that take part.
+    strata : a number for each row of the data. Only rows with the same number swap their degrees.
     controls : columns whose effect is allowed for.
     """
 
-    weights: np.ndarray
+    rows: np.ndarray
     strata: np.ndarray
     controls: list[np.ndarray]
 
 
-def log_p_value(degrees: np.ndarray, outcome: np.ndarray, shuffle: Shuffle) -> float:
-    """The logarithm of the chance that shuffling gives so positive a relation between the two."""
-    columns = np.array([*shuffle.controls, degrees, outcome], float)
-    return _log_p_value(columns, shuffle.weights, shuffle.strata)
+class Tested(NamedTuple):
+    """`log_p` is the logarithm of the chance that shuffling gives so positive a relation. `x` and
+    `y` are the residuals, in the rows that took part."""
+
+    log_p: float
+    x: np.ndarray
+    y: np.ndarray
 
 
-@kernel
-def _log_p_value(columns: np.ndarray, weights: np.ndarray, strata: np.ndarray) -> float:
-    """The last two columns are x and y, and any before them are the controls."""
-    rows, controls = np.flatnonzero(weights), len(columns) - 2
+def shuffled(degrees: np.ndarray, outcome: np.ndarray, shuffle: Shuffle) -> Tested:
+    rows, controls = shuffle.rows, len(shuffle.controls)
+    columns = np.array(
+        [column.take(rows) for column in (*shuffle.controls, degrees, outcome)], float
+    )
     if len(rows) < len(columns):
-        return 0.0
-    weights, strata = weights[rows], strata[rows].astype(np.uint32)
-    sizes, total_weights = np.zeros(strata.max() + 1), np.zeros(strata.max() + 1)
-    for row, stratum in enumerate(strata):
-        sizes[stratum] += 1
-        total_weights[stratum] += weights[row]
-
-    residuals = np.empty((len(columns), len(rows)))
-    for column in range(len(columns)):
-        _centre(columns[column], rows, weights, strata, total_weights, residuals[column])
-    residualise(residuals, controls, weights)
-    x, y = residuals[controls], residuals[controls + 1]
-    if _is_nothing(x) or _is_nothing(y):
-        return 0.0
-    statistic = weighted_product(x, y, weights)
-
+        return Tested(0.0, *columns[-2:])
+    strata = shuffle.strata.take(rows).astype(np.uint32)
+    sizes = centre(columns, strata)
+    residualise(columns, controls, np.ones(len(rows)))
+    x, y = columns[-2:]
+    if min(x.max(), y.max()) < _ROUNDING:
+        return Tested(0.0, x, y)
     # Each mean and slope that was fitted has used up a degree of freedom, and left the residuals
     # smaller than the noise. The factors of x are widened to make up for it.
-    widening = np.empty(len(sizes))
-    for stratum, size in enumerate(sizes):
-        widening[stratum] = np.sqrt(size / max(size - 1, 1) * len(rows) / (len(rows) - controls))
-    for row, stratum in enumerate(strata):
-        y[row] *= weights[row] * widening[stratum]
-    return log_tail(x, y, strata, sizes, statistic)
+    widening = np.sqrt(sizes / np.maximum(sizes - 1, 1) * len(rows) / (len(rows) - controls))
+    return Tested(log_tail(x, y * widening.take(strata), strata, sizes, (x * y).sum()), x, y)
 
 
 @kernel
-def _centre(
-    column: np.ndarray,
-    rows: np.ndarray,
-    weights: np.ndarray,
-    strata: np.ndarray,
-    total_weights: np.ndarray,
-    centred: np.ndarray,
-) -> None:
-    """Write the column's `rows` into `centred`, less the weighted mean of each one's stratum."""
-    means = np.zeros(len(total_weights))
-    for at, stratum in enumerate(strata):
-        centred[at] = column[np.uint64(rows[at])]
-        means[stratum] += weights[at] * centred[at]
-    for stratum, total in enumerate(total_weights):
-        means[stratum] /= max(total, 1e-300)
-    for at, stratum in enumerate(strata):
-        centred[at] -= means[stratum]
-
-
-@kernel_step
-def _is_nothing(residual: np.ndarray) -> bool:
-    at = 0
-    while at < len(residual) and abs(residual[at]) < _ROUNDING:
-        at += 1
-    return at == len(residual)
+def centre(columns: np.ndarray, strata: np.ndarray) -> np.ndarray:
+    """Take from each column the mean of each row's stratum, in place. Returns the strata's
+    sizes."""
+    sizes = np.zeros(strata.max() + 1)
+    for stratum in strata:
+        sizes[stratum] += 1
+    for column in columns:
+        sums = np.zeros(len(sizes))
+        for row, stratum in enumerate(strata):
+            sums[stratum] += column[row]
+        for row, stratum in enumerate(strata):
+            column[row] -= sums[stratum] / sizes[stratum]
+    return sizes

@@ -22,6 +22,8 @@ from fuzzylib.findings.products import RegressorSums
 
 RIDGE = 1.0
 """The penalty on the squared coefficients. It is worth one row of degree 1."""
+AVOIDED = 0.6
+"""An item is avoided where it is at most this share as common as elsewhere."""
 
 
 class _Solution(NamedTuple):
@@ -51,6 +53,7 @@ class Regression:
     Attributes
     ----------
     width : the number of the goal's responses.
+    is_rare : whether the goal is goods that most baskets lack.
     single_gains : the gain of each of the design's regressors on its own.
     """
 
@@ -67,9 +70,10 @@ class Regression:
             to_orthonormal, on_earlier = self._fit_earlier(products.on_covariates)
 
         # A basket's size alone makes its items seem to avoid each other, so only a rise counts,
-        # unless the item is usually there and a fall is one in its amount.
+        # unless the item is usually there and a fall is one in its amount. One other item that
+        # makes it far rarer is the exception.
         frequency, is_named = design.data.frequencies[goal.item], goal.condition is not None
-        is_rare = (
+        self.is_rare = is_rare = (
             bool(design.goods[goal.item] and 2 * frequency < len(design.data)) and not is_named
         )
         # A purchase adds this much to the response, where `_could_be_sure` would count it as 1.
@@ -81,7 +85,10 @@ class Regression:
             only_rises=is_rare or is_named,
             least_surprise=float(least_surprise * mean_response),
         )
-        self.single_gains = self.gains(products.on_regressors, design.regressor_sums)
+        may_repel = design.is_purchase[design.regressors] & is_rare
+        self.single_gains = _gains(
+            products.on_regressors, design.regressor_sums, self._solution, may_repel
+        )
 
     def _fit_earlier(self, on_covariates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         columns, of_earlier = self.columns(), slice(self.width, None)
@@ -119,7 +126,7 @@ class Regression:
         A gain is given a minus if the regressor cannot make a finding, for instance because its
         sentence would point against what it adds. It may still be part of a longer antecedent.
         """
-        return _gains(on_columns, sums, self._solution)
+        return _gains(on_columns, sums, self._solution, np.zeros(on_columns.shape[1], bool))
 
 
 @kernel
@@ -141,7 +148,9 @@ def _partial_products(
 
 
 @kernel
-def _gains(on_columns: np.ndarray, sums: RegressorSums, solution: _Solution) -> np.ndarray:
+def _gains(
+    on_columns: np.ndarray, sums: RegressorSums, solution: _Solution, may_repel: np.ndarray
+) -> np.ndarray:
     marginal, added, overlap = _partial_products(on_columns, sums.on_covariates, solution)
     squares, count = sums.residual_squares.copy(), on_columns.shape[1]
     gains, agreement = np.zeros(count), np.zeros(count)
@@ -153,7 +162,9 @@ def _gains(on_columns: np.ndarray, sums: RegressorSums, solution: _Solution) -> 
             gains[at] += added[response, at] ** 2
             agreement[at] += marginal[response, at] * added[response, at]
     for at in range(count):
-        is_of_use = (agreement[at] > 0) & ((added[0, at] > 0) | (not solution.only_rises))
+        seen, expected = on_columns[0, at], on_columns[0, at] - marginal[0, at]
+        repels = may_repel[at] & (seen < AVOIDED * expected)
+        is_of_use = (agreement[at] > 0) & ((added[0, at] > 0) | repels | (not solution.only_rises))
         gains[at] *= (1.0 if is_of_use else -1.0) / (max(squares[at], 0.0) + RIDGE)
     if solution.least_surprise:
         for at in range(count):

@@ -9,12 +9,15 @@ import heapq
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from fuzzylib.findings import screening
 from fuzzylib.findings.arrows import Arrows
 from fuzzylib.findings.beam import Candidate, best_candidates
 from fuzzylib.findings.design import Antecedent, Design, Goal
 from fuzzylib.findings.error_budget import ErrorBudget
 from fuzzylib.findings.examination import Examiner, Finding
+from fuzzylib.findings.interest import FEW_FINDINGS, explains_little
 from fuzzylib.findings.regression import Regression
 
 Arrow = tuple[int, int]
@@ -41,15 +44,16 @@ class _Step(NamedTuple):
 
     Attributes
     ----------
+    earlier : the findings so far about the goal's item.
     shortlists : the candidates that were found, each list with the items that were barred then.
-    passed : the finding of each antecedent that passed its examination.
-    failed : the antecedents that did not.
+    verdicts : for each antecedent that was examined, and whether it could be slight then, its
+        finding or None.
     """
 
     regression: Regression
+    earlier: tuple[Finding, ...]
     shortlists: list[tuple[frozenset[int], list[Candidate]]]
-    passed: dict[Antecedent, Finding]
-    failed: set[Antecedent]
+    verdicts: dict[tuple[Antecedent, bool], Finding | None]
 
 
 class ForwardSelection:
@@ -58,10 +62,10 @@ class ForwardSelection:
     def __init__(self, design: Design, goals: list[Goal], longest: int) -> None:
         self._design, self._goals, self._longest = design, goals, longest
         self._budget = ErrorBudget(design, goals)
-        self._examiner = Examiner(design, self._budget)
+        self.examiner = Examiner(design, self._budget)
         self._least_surprise = screening.LENIENCY * self._budget.usual_surprise()
         self._regressor_items = design.items[design.regressors]
-        self._steps: dict[tuple[Goal, tuple[Antecedent, ...]], _Step] = {}
+        self._steps: dict[tuple[Goal, tuple[Finding, ...]], _Step] = {}
 
     def select(self, count: int, planned: Sequence[Arrow] = ()) -> list[Finding]:
         """The findings in the order of their choice. None goes against the `planned` arrows."""
@@ -70,27 +74,29 @@ class ForwardSelection:
             arrows.add([tail], head)
         are_few = len(self._goals) <= FEW_GOALS
         queue = [
-            _Waiting(-design.total_squares(goal), place, has_been_glanced_at=are_few)
+            _Waiting(-goal.weight * design.total_squares(goal), place, has_been_glanced_at=are_few)
             for place, goal in enumerate(self._goals)
         ]
         heapq.heapify(queue)
 
         def wait(place: int, estimate: float) -> None:
-            heapq.heappush(queue, _Waiting(-estimate, place, has_been_glanced_at=True))
+            weighted = self._goals[place].weight * estimate
+            heapq.heappush(queue, _Waiting(-weighted, place, has_been_glanced_at=True))
 
         while queue and len(found) < count:
-            minus_estimate, place, has_been_glanced_at = heapq.heappop(queue)
+            _, place, has_been_glanced_at = heapq.heappop(queue)
             goal = self._goals[place]
             if not has_been_glanced_at:
                 if estimate := self._glance(goal):
-                    wait(place, min(-minus_estimate, estimate))
+                    wait(place, min(design.total_squares(goal), estimate))
                 continue
-            step = self._step(goal, tuple(f.antecedent for f in found if f.goal == goal))
-            best = self._best(step, barred=arrows.downstream(goal.item))
+            step = self._step(goal, tuple(f for f in found if f.goal.item == goal.item))
+            may_be_slight = len(found) < FEW_FINDINGS
+            best = self._best(step, arrows.downstream(goal.item) | goal.barred, may_be_slight)
             if best is None:
                 continue
-            beats_all_others = not queue or best.merit >= -queue[0].minus_estimate
-            if beats_all_others and (finding := self._examine(step, best)):
+            beats_all_others = not queue or goal.weight * best.merit >= -queue[0].minus_estimate
+            if beats_all_others and (finding := self._examine(step, best, may_be_slight)):
                 found.append(finding)
                 arrows.add(self._items_of(best), goal.item)
                 wait(place, design.total_squares(goal))
@@ -124,36 +130,44 @@ class ForwardSelection:
     def _glance(self, goal: Goal) -> float:
         gains = Regression(self._design, goal, (), self._least_surprise).single_gains
         gains[self._regressor_items == goal.item] = 0
+        if goal.barred:
+            gains[np.isin(self._regressor_items, list(goal.barred))] = 0
         return _OPTIMISM * gains.max(initial=0)
 
-    def _step(self, goal: Goal, earlier: tuple[Antecedent, ...]) -> _Step:
+    def _step(self, goal: Goal, earlier: tuple[Finding, ...]) -> _Step:
         if (goal, earlier) not in self._steps:
-            regression = Regression(self._design, goal, earlier, self._least_surprise)
-            self._steps[goal, earlier] = _Step(regression, [], {}, set())
+            antecedents = tuple(finding.antecedent for finding in earlier)
+            regression = Regression(self._design, goal, antecedents, self._least_surprise)
+            self._steps[goal, earlier] = _Step(regression, earlier, [], {})
         return self._steps[goal, earlier]
 
-    def _best(self, step: _Step, barred: frozenset[int]) -> Candidate | None:
+    def _best(self, step: _Step, barred: frozenset[int], may_be_slight: bool) -> Candidate | None:
         """The best candidate that has not failed. One that was the best while fewer items were
         barred still is, if it uses none of those that are barred now."""
+
+        def is_open(candidate: Candidate) -> bool:
+            if not may_be_slight and explains_little(
+                self._design, step.regression.goal, candidate.gain
+            ):
+                return False
+            return step.verdicts.get((candidate.antecedent, may_be_slight), True) is not None
+
         for fewer, shortlist in step.shortlists:
             if fewer <= barred:
-                best = next((c for c in shortlist if c.antecedent not in step.failed), None)
+                best = next(filter(is_open, shortlist), None)
                 if best is None or barred.isdisjoint(self._items_of(best)):
                     return best
         candidates = best_candidates(step.regression, barred, self._longest)
         shortlist = screening.shortlist(step.regression, candidates, self._budget)
         step.shortlists.append((barred, shortlist))
-        return self._best(step, barred)
+        return self._best(step, barred, may_be_slight)
 
-    def _examine(self, step: _Step, candidate: Candidate) -> Finding | None:
-        antecedent = candidate.antecedent
-        finding = step.passed.get(antecedent) or self._examiner.examine(step.regression, candidate)
-        if finding:
-            step.passed[antecedent] = finding
-        else:
-            step.failed.add(antecedent)
-        return finding
+    def _examine(self, step: _Step, candidate: Candidate, may_be_slight: bool) -> Finding | None:
+        if (key := (candidate.antecedent, may_be_slight)) not in step.verdicts:
+            given = step.regression, candidate, step.earlier
+            step.verdicts[key] = self.examiner.examine(*given, may_be_slight=may_be_slight)
+        return step.verdicts[key]
 
 
 def _total_merit(found: list[Finding]) -> float:
-    return sum(finding.merit for finding in found)
+    return sum(finding.goal.weight * finding.merit for finding in found)

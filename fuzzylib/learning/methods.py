@@ -10,6 +10,8 @@ from fuzzylib.core.membership import CATEGORY
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.shapes import category_terms
+from fuzzylib.learning.spike_terms import with_spikes
+from fuzzylib.profiling.spikes import spikes
 from fuzzylib.settings.recipe import Recipe
 from fuzzylib.settings.registry import SavedTerms
 
@@ -24,13 +26,17 @@ def learn(data: Transactions, recipe: Recipe, threads: int = 1) -> Terms:
 def learn_shard(
     data: Transactions, recipe: Recipe, *, shard: int, shards: int, threads: int = 1
 ) -> Terms:
-    """The terms of one of `shards` disjoint sets of items. Its method sees all of the data."""
+    """The terms of one of `shards` disjoint sets of items. Its method sees all of the data, but
+    for its spikes."""
     items = data.numeric_items()[shard::shards]
-    terms = recipe.method.function(data, items, recipe.parameters, threads)
-    # Categories need no learning, so the first shard adds them all. A file has its categories.
-    if shard or isinstance(recipe.parameters, SavedTerms):
-        return terms
-    return Terms.join([terms, category_terms(data)])
+    if isinstance(recipe.parameters, SavedTerms):  # A file has its own categories and spikes.
+        return recipe.method.function(data, items, recipe.parameters, threads)
+    apart = spikes(data)
+    ordinary = data.without(apart)
+    terms = recipe.method.function(ordinary, items, recipe.parameters, threads)
+    terms = with_spikes(terms, ordinary, {item: apart[item] for item in apart if item in items})
+    # Categories need no learning, so the first shard adds them all.
+    return terms if shard else Terms.join([terms, category_terms(data)])
 
 
 def gather(data: Transactions, shards: Sequence[Terms], keep: str) -> Terms:

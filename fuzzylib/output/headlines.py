@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fuzzylib.common.names import printable
-from fuzzylib.output.finding_sentences import NOTHING, sentences
+from fuzzylib.output.finding_sentences import sentences
 from fuzzylib.output.report import MethodResults, Section
 
 _HEADLINES = 10
@@ -26,7 +26,7 @@ def headlines(sections: Sequence[Section]) -> list[str]:
 def _findings(dataset: str, method: MethodResults, most: int) -> list[str]:
     said = sentences(method.findings)
     if not said:
-        return [f"{dataset}: {NOTHING}"]
+        return [f"{dataset}: {method.findings.why_empty}"]
     count = f"{most} of {len(said)}" if most < len(said) else str(len(said))
     lines = [f"  {' '.join(printable(sentence).split())}" for sentence in said[:most]]
     return [f"{dataset}: findings of {method.name} ({count}):", *lines]

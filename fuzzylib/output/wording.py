@@ -30,9 +30,23 @@ def range_text(term: np.void) -> str:
         return f"exactly {written(least)}"
     if takes_any_value(term):
         return "any amount" if term["bought"] else "any value"
+    above, below = _excluded(least, -np.inf), _excluded(most, np.inf)
     if np.isinf(least):
-        return f"{written(most)} or less"
-    return f"{written(least)} or more" if np.isinf(most) else f"{written(least)} to {written(most)}"
+        return f"{written(most)} or less" if below is None else f"below {written(below)}"
+    if np.isinf(most):
+        return f"{written(least)} or more" if above is None else f"over {written(above)}"
+    start = written(least) if above is None else f"over {written(above)}"
+    if below is None:
+        return f"{start} {'to' if above is None else 'up to'} {written(most)}"
+    return f"{start} to below {written(below)}"
+
+
+def _excluded(end: float, outwards: float) -> float | None:
+    """The round number just outside a range's end, if the end stands for one; see `core.ranges`."""
+    if np.isinf(end):
+        return None
+    neighbour = float(np.nextafter(end, outwards)) + 0.0
+    return neighbour if len(repr(neighbour)) + 2 < len(repr(float(end))) else None
 
 
 def _outside(term: np.void) -> str:
@@ -41,10 +55,12 @@ def _outside(term: np.void) -> str:
         return "any value"
     if takes_any_value(term):
         return "none" if term["bought"] else "no value"
+    above, below = _excluded(least, -np.inf), _excluded(most, np.inf)
     if np.isinf(least):
-        return f"none or over {written(most)}" if term["bought"] else f"over {written(most)}"
+        rest = f"over {written(most)}" if below is None else f"{written(below)} or more"
+        return f"none or {rest}" if term["bought"] else rest
     if np.isinf(most):
-        return f"under {written(least)}"
+        return f"below {written(least)}" if above is None else f"{written(above)} or less"
     return f"other than {written(least)}" if least == most else f"outside {range_text(term)}"
 
 

@@ -10,25 +10,35 @@ from fuzzylib.common.names import bare
 from fuzzylib.core.transactions import Transactions
 
 # Patterns for a column's name, in lower case and without punctuation.
-_OUTCOME = (
-    "(is|has|was)?(class|target|label|outcome|result|diagnosis|churn(ed)?|exited|attrition"
-    "|surviv(ed|al)|died|default(ed)?|fraud|spam|admit(ted)?|approved|converted|cancell?ed"
-    "|(net|gross)?profit|(sale|selling)?price|sales|revenue|total|cnt)"
+_RESULT = (
+    "target|label|outcome|result|diagnosis|churn(ed)?|exited|attrition|surviv(ed|al)|died"
+    "|default(ed)?|fraud|spam|admit(ted)?|approved|converted|cancell?ed|profit|price|sales|revenue"
 )
+_OUTCOME = f"(is|has|was)?({_RESULT}|class|total|cnt)"
+_LIKELY_OUTCOME = f".*({_RESULT}|value)|(class|target).*"
+_MOST_LIKELY = 2
+"""If more columns have such names, those are of measurements."""
 _GIVEN = (
-    "sex|gender|age|agegroup|species|race|ethnicity|country|region|state|city|latitude|longitude"
+    "sex|gender|age|agegroup|species|race|ethnicity|country|region|state|city"
     "|year|quarter|month|weekday|hour|season|segment|category|subcategory"
 )
+_COORDINATE = "lat(itude)?|lon(g|gitude)?|lng"
 
 
 def outcomes(data: Transactions) -> frozenset[int]:
     """The columns that the owner of a table would want explained."""
-    return _named(data, _OUTCOME)
+    likely = _named(data, _LIKELY_OUTCOME)
+    return _named(data, _OUTCOME) or (likely if len(likely) <= _MOST_LIKELY else frozenset())
 
 
 def givens(data: Transactions) -> frozenset[int]:
     """The columns of a table that the others cannot well have brought about."""
     return _named(data, _GIVEN)
+
+
+def coordinates(data: Transactions) -> frozenset[int]:
+    """The columns that say where on the map a row is. Nothing explains that."""
+    return _named(data, _COORDINATE)
 
 
 def _named(data: Transactions, pattern: str) -> frozenset[int]:

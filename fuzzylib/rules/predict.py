@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fuzzylib.core.membership import is_absence
 from fuzzylib.core.printed import RowFilter
 from fuzzylib.core.transactions import Transactions, refuse_left_out
 from fuzzylib.reading.new_data import no_needed_column
@@ -13,7 +14,7 @@ def predict(rules: Rules, data: Transactions) -> tuple[np.ndarray, np.ndarray]:
 
     A rule speaks where its antecedent holds as it is printed, and of those about one item only the
     most confident does, or else the first. Nothing is said of an item that is already in the
-    basket.
+    basket, nor by a finding that an item is avoided.
     """
     row_filter, needed = RowFilter(data, rules.terms), rules.antecedent_terms()
     refuse_left_out(needed.item_names(), data.identifiers)
@@ -25,6 +26,8 @@ def predict(rules: Rules, data: Transactions) -> tuple[np.ndarray, np.ndarray]:
     rows, speaking = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
     for rule in np.argsort(-track_record(rules)["confidence"], kind="stable"):
         consequent = rules.consequents[rule]
+        if rules.are_findings and is_absence(rules.terms.table[consequent]):
+            continue
         if (item := rules.terms.table["item"][consequent]) not in settled:
             settled[item] = np.zeros(len(data), bool)
             if rules.terms.of_baskets and row_filter.item_of(consequent) >= 0:

@@ -18,12 +18,14 @@ class Rules:
 
     An antecedent is a row of indexes into `terms`, padded with -1. The terms are the
     rules' conditions, with their shapes and printed ranges, so a rule set needs nothing else.
+    An empty list of findings says `why_empty`.
     """
 
     terms: Terms
     antecedents: np.ndarray
     consequents: np.ndarray
     measures: dict[str, np.ndarray]
+    why_empty: str = ""
 
     def __len__(self) -> int:
         return len(self.consequents)

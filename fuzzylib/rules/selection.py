@@ -12,7 +12,7 @@ from fuzzylib.mining.recount import Chance, by_chance
 from fuzzylib.rules.measuring import measure
 from fuzzylib.rules.own_measure import column_of, with_own_measure
 from fuzzylib.rules.ruleset import Rules
-from fuzzylib.rules.significance import p_values
+from fuzzylib.rules.significance import p_values, term_excesses
 from fuzzylib.settings.plugins import Plugin
 
 _BATCH = 1 << 15
@@ -45,14 +45,16 @@ def _measured(rules: Rules, itemsets: Itemsets, threads: int) -> Rules:
         database, *sides, counted["before"], product=settings.product, threads=threads
     )
     large = int(reaches(term_supports(database, itemsets.importance), settings).sum())
+    is_tested = wanted.significance or wanted.max_p or wanted.rank_by == "p_value"
+    excesses = term_excesses(rules, database) if is_tested else None
 
     def measures_of(part: slice) -> dict[str, np.ndarray]:
         some, of_part = rules[part], Chance._make(column[part] for column in chance)
         found = measure(
             database, counted["before"][part], some.consequents, counted["both"][part], of_part
         )
-        if wanted.significance or wanted.max_p or wanted.rank_by == "p_value":
-            found["p_value"] = p_values(replace(some, measures=found), of_part, large)
+        if is_tested:
+            found["p_value"] = p_values(replace(some, measures=found), of_part, large, excesses)
         return found
 
     found = _in_batches(measures_of, len(rules), threads)

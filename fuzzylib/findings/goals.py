@@ -1,0 +1,65 @@
+"""What to explain, and by what. Nothing is explained by a column that restates it."""
+
+import numpy as np
+
+from fuzzylib.findings.design import Design, Goal
+from fuzzylib.profiling import roles
+from fuzzylib.settings.method import Discovery
+
+_CONSTANT = 1e-6
+"""An item with no more squares than this has nothing to explain."""
+_MOST_KINDS = 12
+"""A column with more categories, such as a city, names things and is no goal unless asked for."""
+_OUTCOME_WEIGHT = 5.0
+"""What is explained of an outcome counts so many times, and so comes early in the list."""
+
+
+def goals(design: Design, wanted: Discovery) -> list[Goal]:
+    found = (
+        _unasked(design, wanted) if wanted.consequent is None else _asked(design, wanted.consequent)
+    )
+    return [
+        goal._replace(barred=goal.barred | design.structure.linked_to(goal.item)) for goal in found
+    ]
+
+
+def _unasked(design: Design, wanted: Discovery) -> list[Goal]:
+    """Every item but a basket's own columns, and those that only restate others.
+
+    Where the user leaves both sides open, the columns' names settle which way a link is read.
+    """
+    data, structure = design.data, design.structure
+    items = np.unique(design.items[design.is_telling & ~design.is_apart])
+    items = items[design.item_squares[items] > _CONSTANT]
+    if data.quantities:
+        items = items[design.goods[items]]
+    outcomes, givens = roles.outcomes(data), roles.givens(data)
+    of_many_kinds = {item for item, names in data.categories.items() if len(names) > _MOST_KINDS}
+    no_goals = (structure.determined | of_many_kinds | roles.coordinates(data)) - outcomes
+    not_given = frozenset(range(len(data.items))) - givens if givens else frozenset()
+    found = []
+    for item in sorted(set(items.tolist()) - no_goals - structure.set_aside):
+        if item in outcomes:
+            found.append(Goal(item, weight=_OUTCOME_WEIGHT))
+        elif wanted.antecedent is None:
+            found.append(Goal(item, barred=not_given if item in givens else outcomes))
+        else:
+            found.append(Goal(item))
+    return found
+
+
+def _asked(design: Design, names: list[str]) -> list[Goal]:
+    offered, found = design.conditions, []
+    for name in names:
+        named = offered.named([name], "findings.consequent") & design.is_telling
+        if is_item := offered.has_item(name):
+            named &= ~design.is_apart
+        if not named.any():  # It is too rare, or too constant, to explain.
+            continue
+        item = int(design.items[named.argmax()])
+        # Whoever asks about a nominal item wants to hear of each of its categories.
+        if is_item and item not in design.data.categories:
+            found.append(Goal(item, is_asked=True))
+        else:
+            found += [Goal(item, term, is_asked=True) for term in np.flatnonzero(named).tolist()]
+    return list(dict.fromkeys(found))
