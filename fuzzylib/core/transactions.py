@@ -14,6 +14,7 @@ from fuzzylib.common.notebook import SHOWN, html_table
 from fuzzylib.core.dependence import Dependence
 from fuzzylib.core.ids import Ids
 from fuzzylib.core.notation import Notation
+from fuzzylib.core.splits import fold_numbers, held_out_share
 from fuzzylib.errors import FuzzyRulesError
 
 
@@ -80,7 +81,9 @@ class Transactions:
         return len(self.ids)
 
     def __repr__(self) -> str:
-        return f"<Transactions: {len(self):,} transactions, {len(self.items):,} items>"
+        roles = {"subject": self.dependence.subjects, "time": self.dependence.time}
+        named = "".join(f", {role} {found.column!r}" for role, found in roles.items() if found)
+        return f"<Transactions: {len(self):,} transactions, {len(self.items):,} items{named}>"
 
     def _repr_html_(self) -> str:
         items = np.argsort(-self.frequencies, kind="stable")[:SHOWN]
@@ -224,15 +227,14 @@ class Transactions:
         return _weighted_sums(self.starts, self.rows, self.values, weights, len(self))
 
     def split(self, holdout: float, seed: int) -> tuple[Self, Self]:
-        """A random training part and the share that is held out from it."""
-        count = min(max(1, round(holdout * len(self))), len(self) - 1)
-        held_out = np.random.default_rng([seed, 1]).permutation(len(self)) < count
+        """A random training part and the share that is held out. Related rows stay together."""
+        held_out = held_out_share(self.dependence, self.items, len(self), holdout, seed)
         return self.select(~held_out), self.select(held_out)
 
     def fold(self, fold: int, folds: int, seed: int) -> tuple[Self, Self]:
         """All but one of so many random, equal parts, and that one. A lone row is not held out."""
-        places = np.random.default_rng([seed, 1]).permutation(len(self))
-        held_out = (places % folds == fold) & (len(self) > 1)
+        numbers = fold_numbers(self.dependence, self.items, len(self), folds, seed)
+        held_out = (numbers == fold) & (len(self) > 1)
         return self.select(~held_out), self.select(held_out)
 
 

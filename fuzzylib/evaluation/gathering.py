@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from fuzzylib.evaluation.comparison import HeldOutScores, run_rows, split_scores
 from fuzzylib.evaluation.results import Comparison, Facts, HeldOut, Row, Summary
 from fuzzylib.evaluation.verdicts import dataset_verdict
 from fuzzylib.measures import Use, measures_for
+from fuzzylib.reading.cleaning import dependence_sentences
 from fuzzylib.settings.config import Setup
 from fuzzylib.settings.recipe import Recipe
 from fuzzylib.settings.trials import Trial
@@ -76,6 +78,9 @@ def _scores(methods: Iterable[str], splits: Runs, holdout: float) -> HeldOutScor
         method: [run.held_out for setup, run in splits if setup.method == method and run.held_out]
         for method in methods
     }
+    # Whole subjects or stretches of time make up only roughly the share that was asked for.
+    if ratios := [split.ratio for runs in held_out.values() for split in runs if split.ratio]:
+        holdout = fmean(ratios) / (1 + fmean(ratios))
     return HeldOutScores(held_out, holdout)
 
 
@@ -102,6 +107,12 @@ def _facts(data: Transactions, setups: Sequence[Setup], unmatched: Mapping[str, 
     }
     if data.identifiers:
         facts["identifiers"] = data.identifiers
+    if data.dependence.subjects:
+        facts["subject"] = data.dependence.subjects.column
+    if data.dependence.time:
+        facts["time"] = data.dependence.time.column
+    if notes := dependence_sentences(data.dependence):
+        facts["notes"] = list(notes.values())
     return facts
 
 

@@ -16,6 +16,7 @@ class Facts(TypedDict):
     """What was read of a data set, as summary.json holds it.
 
     `cleaning` counts what was dropped or merged, by reason. `identifiers` were left out.
+    `subject` and `time` name those columns, and `notes` has a sentence on each.
     """
 
     transactions: int
@@ -24,6 +25,9 @@ class Facts(TypedDict):
     nominal_items: int
     cleaning: dict[str, int]
     identifiers: NotRequired[list[str]]
+    subject: NotRequired[str]
+    time: NotRequired[str]
+    notes: NotRequired[list[str]]
 
 
 @dataclass(frozen=True)
@@ -33,12 +37,14 @@ class HeldOut:
     `coverage[k]` is the share of held-out transactions to which one of rules 0 to k applies.
     `rule_items` has each rule's antecedent items and consequent item, whatever their terms.
     `explained` has that measure of the rules, and of the findings if there are any.
+    `ratio` is that of the held-out rows to the training rows, if the split was judged.
     """
 
     measures: dict[str, np.ndarray]
     coverage: np.ndarray
     rule_items: list[tuple[tuple[int, ...], int]]
     explained: dict[str, float] = field(default_factory=dict)
+    ratio: float | None = None
 
 
 @dataclass(frozen=True)

@@ -140,6 +140,7 @@ class _SharedStages:
         held_out = judge(leading, self.parts[1], product=settings.product)
         if all(map(len, self.parts)):
             held_out = replace(held_out, explained=self._explained(trial, settings, rules))
+            held_out = replace(held_out, ratio=len(self.parts[1]) / len(self.parts[0]))
         return replace(summary, held_out=held_out)
 
     def _explained(self, trial: Trial, settings: Settings, rules: Rules) -> dict[str, float]:

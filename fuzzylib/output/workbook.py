@@ -71,6 +71,7 @@ def write_workbook(
     facts = comparison.facts
     cleaning = [f"{facts['transactions']:,} transactions of {facts['items']:,} items were mined."]
     cleaning += [cleaning_sentence(reason, count) for reason, count in facts["cleaning"].items()]
+    cleaning += facts.get("notes", [])
     tabs = [
         _findings(findings),
         _rules(rules),

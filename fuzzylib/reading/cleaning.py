@@ -1,5 +1,8 @@
 """The wording of everything that reading drops, merges or assumes."""
 
+from fuzzylib.common.names import printable
+from fuzzylib.core.dependence import Dependence
+
 DECODED_AS = "characters_decoded_as_"
 """The start of a reason that ends in the name of an encoding."""
 
@@ -42,6 +45,19 @@ def identifiers_sentence(names: list[str]) -> str:
         f"Left out as ids, contact details or free text: {', '.join(names)}. "
         "To mine one, list it in `columns` or `nominal`."
     )
+
+
+def dependence_sentences(dependence: Dependence) -> dict[str, str]:
+    """What is taken as the `subject` and as the `time`, by key. No subject is named."""
+    said = {}
+    if dependence.subjects:
+        said["subject"] = f"Transactions with the same {dependence.subjects.column} may be alike"
+    if dependence.time:
+        said["time"] = f"Transactions that are close in {dependence.time.column} may be alike"
+    return {
+        key: printable(f"{clause}, so tests allow for that (`{key}: none` turns it off).")
+        for key, clause in said.items()
+    }
 
 
 def cleaning_sentence(reason: str, count: int) -> str:

@@ -14,7 +14,7 @@ from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.profiling.repeats import with_repeats
 from fuzzylib.reading.baskets import basket_lines
 from fuzzylib.reading.cases import Cases
-from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence, identifiers_sentence
+from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence, dependence_sentences, identifiers_sentence
 from fuzzylib.reading.context import read_context
 from fuzzylib.reading.dates import date_part, with_date_parts
 from fuzzylib.reading.dependence import read_dependence
@@ -53,6 +53,8 @@ def read(source: Source, given: Any = None) -> Transactions:
                 log.warning(cleaning_sentence(reason, count))
         if data.identifiers:
             log.warning("%s", identifiers_sentence(data.identifiers))
+        for sentence in dependence_sentences(data.dependence).values():
+            log.info("%s", sentence)
         notation = Notation(source.missing or [], source.decimal, data.notation.units)
         return with_repeats(replace(data, notation=notation))
     for key in source.stated(*sorted(Source.model_fields.keys() - {"simulate", "path", "layout"})):
