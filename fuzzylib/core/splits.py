@@ -139,7 +139,9 @@ def _in_stretches(
     moments_in_a_part = len(sizes) * wanted.min() / wanted.sum()
     rounds = int(np.clip(moments_in_a_part / _MOMENTS_IN_A_STRETCH, 1, _STRETCHES))
     ends = np.cumsum([0, *rng.uniform(1, 2, rounds)])
-    in_rounds = np.interp((earliest[records] + rng.random()) % 1, ends / ends[-1], range(rounds + 1))
+    in_rounds = np.interp(
+        (earliest[records] + rng.random()) % 1, ends / ends[-1], range(rounds + 1)
+    )
     return _part_at(in_rounds % 1, wanted)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from fuzzylib.common.names import fold, printable
 from fuzzylib.core.transactions import Transactions
-from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence
+from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence, dependence_sentences
 from fuzzylib.reading.dates import date_part
 from fuzzylib.reading.grouping import key_names
 from fuzzylib.reading.lists import with_row_names
@@ -32,6 +32,7 @@ def account(sheet: Sheet, source: Source, data: Transactions) -> list[str]:
     ]
     roles = source.stated("item", "label", "quantity", "price", "category", "sheet")
     lines += [f"{role.capitalize()}: {getattr(source, role)}." for role in roles]
+    lines += dependence_sentences(data.dependence).values()
     if data.cleaning.get("lines_counted_as_one"):
         lines.append("No quantity column was found, so each line counts 1.")
     if sheet.names[0] == "column 1" and sheet.layout is None:
@@ -46,6 +47,15 @@ def account(sheet: Sheet, source: Source, data: Transactions) -> list[str]:
     told = [r for r in data.cleaning if r.startswith(DECODED_AS) or r.endswith("_rows")]
     lines += [cleaning_sentence(r, data.cleaning[r]) for r in told if r != "empty_rows"]
     return list(map(printable, lines))
+
+
+def gaps_sentence(gaps: dict[float, list[str]]) -> str:
+    """The offer to take spikes as missing, with the columns of each."""
+    places = "; ".join(f"{value} in {_some(columns)}" for value, columns in gaps.items())
+    return printable(
+        f"Common, and far from the other values: {places}. "
+        "If that marks a gap, list it in `missing`, which holds for every column."
+    )
 
 
 def _sample(data: Transactions, counted: bool) -> str:

@@ -10,7 +10,7 @@ from fuzzylib.settings.source import TESTS
 
 _GUESSED_LISTS = ("ignore", "nominal", "exclude", "missing")
 """What is given for these adds to the guesses."""
-_LISTS = (*_GUESSED_LISTS, "transaction", "columns", "context", "lookup", "column_names")
+_LISTS = (*_GUESSED_LISTS, "transaction", "time", "columns", "context", "lookup", "column_names")
 
 
 def parse_assignments(assignments: list[str]) -> dict[str, Any]:

@@ -10,9 +10,11 @@ from typing import Any
 from fuzzylib.common.names import printable
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError
-from fuzzylib.proposal.account import account
+from fuzzylib.proposal.account import account, gaps_sentence
 from fuzzylib.proposal.assignments import as_options, parse_assignments, with_given
+from fuzzylib.proposal.dependence import dependence_keys
 from fuzzylib.proposal.extras import (
+    likely_gaps,
     lost_measurements,
     main_worksheet,
     not_goods,
@@ -36,6 +38,9 @@ _COMMENTS = {
     "nominal": "numbers that look like codes, so each is a category",
     "ignore": "identifiers, contact details, dates, free text and constants",
     "missing": "stands for a gap among numbers",
+    "subject": "whose rows these are, which tests allow for; or none",
+    "time": "what puts the rows in order, which tests allow for; or none",
+    "day_first": "whether 01/02 is 1 February",
     "context": "a basket's own columns, as conditions",
     "category": "rules about groups of items",
     "price": "rules about money spent",
@@ -66,12 +71,20 @@ def write_config(data_file: Path, config: Path, assignments: list[str]) -> str:
         advice = "With init, give a key as --set KEY=VALUE."
         raise FuzzyRulesError(f"{str(error).rstrip('.')}. {advice}") from None
 
+    further = suggestions(sheet, source)
+    source = Source.parse(keys := keys | dependence_keys(sheet, source, data.dependence))
     said = account(sheet, source, data)
     doubt = _doubt(guess, rivals)
     offer = [] if stated.layout else _offer_of_table(lost_measurements(sheet, source), rivals)
     entries = [f"    # {line}" for line in [*doubt, *offer]]
     entries += [_entry(key, value) for key, value in _as_written(keys, source, config).items()]
-    entries += [_entry(f"# {key}", value) for key, value in suggestions(sheet, source).items()]
+    entries += [_entry(f"# {key}", value) for key, value in further.items()]
+    if gaps := likely_gaps(data):
+        said.append(gaps_sentence(gaps))
+        entries += [
+            f"    # {said[-1]}",
+            f"    # missing: {_yaml([*(source.missing or ()), *gaps])}",
+        ]
     lines, notes = _config_lines(data_file, config, entries, data)
     with config.open("x", encoding="utf-8") as file:
         file.write("\n".join(lines) + "\n")
@@ -109,8 +122,8 @@ def _as_written(keys: dict[str, Any], source: Source, config: Path) -> dict[str,
         return os.path.relpath(path.resolve(), config.resolve().parent)
 
     written = source.model_dump(include={*source.stated(*keys)})
-    if len(source.transaction or ()) == 1:
-        written["transaction"] = written["transaction"][0]
+    for key in written.keys() & {"transaction", "time"}:
+        written[key] = written[key][0] if len(written[key]) == 1 else written[key]
     for key in written.keys() & {"path", "categories"}:
         written[key] = relative(written[key])
     return written | ({"lookup": list(map(relative, source.lookup))} if source.lookup else {})

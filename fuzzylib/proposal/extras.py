@@ -8,6 +8,7 @@ from typing import Any
 
 from fuzzylib.common.names import fold
 from fuzzylib.core.transactions import Transactions
+from fuzzylib.profiling.spikes import spikes
 from fuzzylib.reading.formats import WORKBOOKS, reading
 from fuzzylib.reading.guessing import words
 from fuzzylib.reading.guessing.columns import Profile, head, profiles, variety
@@ -19,7 +20,7 @@ from fuzzylib.reading.sheet import Sheet
 from fuzzylib.reading.workbooks import worksheet_sizes
 from fuzzylib.settings.source import Source
 
-_MOST_CONTEXTS = 3
+_MOST_CONTEXTS, _MOST_GAPS = 3, 3
 _LEAST_FILLED = 0.2
 _BASKET_CONFLICTS, _ITEM_CONFLICTS = 0.001, 0.01
 """The share of lines that may disagree in a column that belongs to the basket, or to the item."""
@@ -92,6 +93,18 @@ def _item_and_others(sheet: Sheet, source: Source) -> tuple[Profile, list[Profil
     others = without(profiles(sheet, source)[:COLUMNS_TRIED], [source.label or "", name])
     others = [column for column in others if column.distinct > 1 and not column.is_contact]
     return Profile(sheet, sheet.find(name, "item"), source), others
+
+
+def likely_gaps(data: Transactions) -> dict[float, list[str]]:
+    """The values that are spikes, each with its columns. They may well stand for no value."""
+    columns: dict[float, list[str]] = {}
+    for item, values in spikes(data).items():
+        for value in values:
+            columns.setdefault(int(value) if value.is_integer() else value, []).append(
+                data.labels[item]
+            )
+    commonest = sorted(columns, key=lambda value: (-len(columns[value]), value))
+    return {value: columns[value] for value in commonest[:_MOST_GAPS]}
 
 
 def not_goods(data: Transactions) -> list[str]:

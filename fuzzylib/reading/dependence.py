@@ -16,6 +16,8 @@ from fuzzylib.reading.time_order import column_ranks, joint_ranks
 
 INDEX = "index"
 """The name under which dates are shown that name the rows, and have no name themselves."""
+BETWEEN_COLUMNS = " and "
+"""A time that is in two columns is shown as `Date and Time`."""
 
 
 def read_dependence(cases: Cases, *, is_new: bool) -> Dependence:
@@ -52,7 +54,7 @@ def _time(cases: Cases) -> tuple[list[int], np.ndarray] | None:
 
 
 def _timeline(cases: Cases, columns: list[int], ranks: np.ndarray) -> Timeline:
-    name = " and ".join(cases.sheet.names[column] or INDEX for column in columns)
+    name = BETWEEN_COLUMNS.join(cases.sheet.names[column] or INDEX for column in columns)
     return Timeline(name, np.where(ranks < 0, np.nan, ranks))
 
 

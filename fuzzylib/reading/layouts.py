@@ -14,7 +14,12 @@ from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.profiling.repeats import with_repeats
 from fuzzylib.reading.baskets import basket_lines
 from fuzzylib.reading.cases import Cases
-from fuzzylib.reading.cleaning import DECODED_AS, cleaning_sentence, dependence_sentences, identifiers_sentence
+from fuzzylib.reading.cleaning import (
+    DECODED_AS,
+    cleaning_sentence,
+    dependence_sentences,
+    identifiers_sentence,
+)
 from fuzzylib.reading.context import read_context
 from fuzzylib.reading.dates import date_part, with_date_parts
 from fuzzylib.reading.dependence import read_dependence

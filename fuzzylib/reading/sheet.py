@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
+from string import punctuation
 from typing import Any, Self
 
 import numpy as np
@@ -157,6 +158,14 @@ def is_blank(column: pa.Array) -> np.ndarray:
     return each_cell(
         column, lambda cells: equal(cells.fill_null(""), "") | mask(pc.utf8_is_space(cells))
     )
+
+
+def is_filler(sheet: Sheet, column: int) -> bool:
+    """Whether its name and cells are only punctuation, as when an export pads lines with commas."""
+    name, cells = sheet.names[column], sheet.columns[column]
+    if not name or name.strip(punctuation + " ") or is_list(cells) or not is_text(cells):
+        return False
+    return bool(matches(as_text(distinct_cells(cells)[1]), r"^[[:punct:]\s]*$").all())
 
 
 def each_cell(column: pa.Array, test: Callable[[pa.Array], np.ndarray]) -> np.ndarray:

@@ -9,7 +9,16 @@ import pyarrow.compute as pc
 from fuzzylib.common.names import fold
 from fuzzylib.errors import NoRowsError
 from fuzzylib.reading.numbers import parse
-from fuzzylib.reading.sheet import Sheet, as_text, each_cell, equal, is_blank, is_list, is_text
+from fuzzylib.reading.sheet import (
+    Sheet,
+    as_text,
+    each_cell,
+    equal,
+    is_blank,
+    is_filler,
+    is_list,
+    is_text,
+)
 from fuzzylib.reading.spelling import encode
 from fuzzylib.reading.ticks import is_tick_matrix, writes_zeros
 from fuzzylib.settings.source import Source
@@ -37,8 +46,9 @@ def tidied(sheet: Sheet, source: Source) -> Sheet:
 
 
 def _blank_rows(sheet: Sheet) -> np.ndarray:
-    blank = np.flatnonzero(is_blank(sheet.columns[0])) if sheet.columns else np.arange(0)
-    for column in sheet.columns[1:]:
+    columns = [cells for at, cells in enumerate(sheet.columns) if not is_filler(sheet, at)]
+    blank = np.flatnonzero(is_blank(columns[0])) if columns else np.arange(0)
+    for column in columns[1:]:
         if len(blank):
             blank = blank[is_blank(column.take(blank))]
     return blank

@@ -17,7 +17,7 @@ from fuzzylib.reading.grouping import KEY_JOINT, Key
 from fuzzylib.reading.identifiers import numbers_identify, texts_identify
 from fuzzylib.reading.lines import Lines
 from fuzzylib.reading.numbers import is_numeric, looks_numeric, numbers, parse
-from fuzzylib.reading.sheet import Sheet, as_text, is_blank, is_list, whole
+from fuzzylib.reading.sheet import Sheet, as_text, is_blank, is_filler, is_list, whole
 from fuzzylib.reading.spelling import encode
 from fuzzylib.reading.ticks import with_ticks
 from fuzzylib.settings.source import Source
@@ -159,7 +159,7 @@ def _item_columns(sheet: Sheet, key: Key, source: Source, others: list[str]) -> 
         chosen = {sheet.find(name, "columns") for name in source.columns}
     else:
         chosen = {at for at, name in enumerate(sheet.names) if fold(name) not in map(fold, others)}
-        chosen -= set(sheet.added)
+        chosen -= {*sheet.added, *(at for at in chosen if is_filler(sheet, at))}
     columns = [at for at in sorted(chosen - skipped) if not is_list(sheet.columns[at])]
     used = [*key.columns, *sheet.added, *(sheet.find(name, "context") for name in source.context)]
     sheet.cleaning["columns_ignored"] += len(set(range(len(sheet.names))) - {*columns, *used})

@@ -23,7 +23,7 @@ from fuzzylib.reading.guessing.scale import (
 )
 from fuzzylib.reading.identifiers import ORDER, is_named_as_id, numbers_identify, texts_identify
 from fuzzylib.reading.numbers import Parsed, is_numeric, parse
-from fuzzylib.reading.sheet import Sheet, is_list, matches
+from fuzzylib.reading.sheet import Sheet, is_filler, is_list, matches
 from fuzzylib.reading.spelling import Coded, encode
 from fuzzylib.reading.ticks import with_ticks
 from fuzzylib.settings.source import Source
@@ -146,9 +146,9 @@ def head(sheet: Sheet, cells: int = CELLS_FOR_INIT) -> Sheet:
 
 
 def profiles(sheet: Sheet, source: Source) -> list[Profile]:
-    """Of the columns that have a name and do not hold lists."""
+    """Of the columns that have a name, and hold neither lists nor mere punctuation."""
     plain = (at for at, name in enumerate(sheet.names) if name and not is_list(sheet.columns[at]))
-    return [Profile(sheet, at, source) for at in plain]
+    return [Profile(sheet, at, source) for at in plain if not is_filler(sheet, at)]
 
 
 def count_pairs(first: np.ndarray, second: np.ndarray) -> int:
