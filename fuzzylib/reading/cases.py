@@ -10,8 +10,8 @@ from fuzzylib.reading.sheet import Sheet
 from fuzzylib.reading.spelling import Coded, encode
 from fuzzylib.settings.source import Source
 
-_NOBODY = ("guest", "anonymous", "unknown", "walk-in")
-"""These stand for a different person each time."""
+_NOBODY = ("guest", "anonymous", "unknown", "walk-in", "not applicable")
+"""These stand for nobody, or for a different person each time."""
 
 
 @dataclass(frozen=True)

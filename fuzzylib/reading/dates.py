@@ -123,7 +123,7 @@ def moments(
         texts = pc.replace_substring_regex(texts, _DOTTED_CLOCK, r"\1:\2:\3")
     else:
         with suppress(pa.ArrowInvalid):  # Most dates are ISO 8601, and Arrow reads those at once.
-            times = pc.if_else(blank, None, pc.utf8_upper(texts)).cast(pa.timestamp("s"))
+            times = pc.if_else(blank, None, pc.utf8_upper(texts)).cast(pa.timestamp("ns"))
             return times.to_numpy(zero_copy_only=False)[codes]
     found = pc.extract_regex(texts, _MOMENT)
     day, hour, minute, second, half = (field.fill_null("") for field in found.flatten())

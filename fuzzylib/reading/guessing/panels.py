@@ -14,6 +14,8 @@ from fuzzylib.reading.header import TextRows
 from fuzzylib.reading.sheet import is_list
 from fuzzylib.settings.source import Source
 
+_TIMES = f"{words.ANY_TIME}|{words.ANY_DATE}"
+
 
 def worth_loading(names: Sequence[str], rows: TextRows, source: Source) -> list[str]:
     """The columns that a guess may want, by their names or by dates in the first `rows`."""
@@ -22,7 +24,7 @@ def worth_loading(names: Sequence[str], rows: TextRows, source: Source) -> list[
         is_subject = source.subject is None and words.says(name, words.ANY_SUBJECT)
         is_time = source.time is None and not words.says(name, words.NOT_THE_TIME)
         is_dated = (looks_temporal(row[at]) for row in rows if at < len(row))
-        if is_subject or (is_time and (words.says(name, words.ANY_TIME) or any(is_dated))):
+        if is_subject or (is_time and (words.says(name, _TIMES) or any(is_dated))):
             found.append(name)
     return found
 

@@ -1,6 +1,7 @@
 """The column that clearly says whose each transaction is."""
 
 import numpy as np
+import pyarrow as pa
 
 from fuzzylib.common.names import fold
 from fuzzylib.core.dependence import Subjects
@@ -18,7 +19,7 @@ from fuzzylib.reading.guessing.scale import (
     NEARLY_ALL,
     SOME,
 )
-from fuzzylib.reading.sheet import lowered, matches
+from fuzzylib.reading.sheet import distinct_cells, lowered, matches
 from fuzzylib.reading.spelling import Coded
 
 _KINDS = {
@@ -40,12 +41,14 @@ def guess_subject(
     columns = [at for at in free_columns(cases) if at not in time_columns]
     kinds = {at: kind for at in columns if (kind := _kind(cases, at))}
 
-    def precedence(column: int) -> tuple[int, bool]:
-        """Two customers may share a name, so a code is better."""
-        is_coded = words.says(sheet.names[column], words.CODED)
-        return list(_KINDS).index(kinds[column]), not is_coded
+    def precedence(column: int) -> tuple[int, ...]:
+        """A customer comes before an employee. Two may share a name, so a code is better."""
+        merits = (words.says(sheet.names[column], p) for p in (words.NOT_STAFF, words.CODED))
+        return list(_KINDS).index(kinds[column]), *(not merit for merit in merits)
 
     for column in sorted(kinds, key=precedence):
+        if len(distinct_cells(sheet.columns[column])[1]) == len(sheet):
+            continue  # This is quicker to see than what follows.
         name, named = sheet.names[column], cases.names_in(column)
         codes, in_conflict = cases.shared(named.codes)
         recurs = HANDFUL < count_different(codes) < np.count_nonzero(codes >= 0)
@@ -78,26 +81,21 @@ def _are_subjects(kind: str, name: str, values: Coded, is_panel: bool) -> bool:
     are_many, have_digits = len(sizes) > MOST_CODES, matches(texts, r"\d").mean() > HALF
     if kind == "order":
         return bool(are_many and have_digits and sizes.mean() <= FEW_ROWS)
-    is_plainly_named = words.says(name, f"{words.CODED}|{words.NEVER_A_COUNT}")
     are_numbers = matches(texts, _WHOLE).mean() > NEARLY_ALL
-    if are_numbers and not is_plainly_named and not _number_things(values, sizes):
+    if are_numbers and not (words.says(name, words.NEVER_A_COUNT) or _are_labels(texts, sizes)):
         return False
     if kind == "person":
         return bool(are_many or have_digits or fold(name) != "subject")  # It may be History.
-    return kind == "group" and are_many
+    return kind == "group" and are_many and bool(sizes.max() < HALF * sizes.sum())
 
 
-def _number_things(values: Coded, sizes: np.ndarray) -> bool:
-    """Whether whole numbers under `household` or `school` are labels, and not a size or years.
+def _are_labels(texts: pa.Array, sizes: np.ndarray) -> bool:
+    """Whether whole numbers under `household` or `school` name those, and are no size or years.
 
-    Labels are about equally common, or else they are many, and run on or have one length.
+    Labels run on or have one length. Unless they are many, they are also about equally common.
     """
-    if np.quantile(sizes, 0.25) >= SOME * sizes.max():
-        return True
-    texts = values.names.filter(matches(values.names, _WHOLE))
-    numbers = texts.cast("float64").to_numpy()
-    runs_on, of_one_length = (
-        len(numbers) > HALF * np.ptp(numbers),
-        numbers.max() < 10 * min(numbers),
-    )
-    return bool(len(sizes) > MOST_CATEGORIES and (runs_on or of_one_length))
+    numbers = texts.filter(matches(texts, _WHOLE)).cast(pa.float64()).to_numpy()
+    runs_on = len(numbers) > HALF * np.ptp(numbers)
+    of_one_length = len(f"{numbers.min():.0f}") == len(f"{numbers.max():.0f}")
+    are_even = np.quantile(sizes, 0.25) >= SOME * sizes.max()
+    return bool((runs_on or of_one_length) and (are_even or len(sizes) > MOST_CATEGORIES))

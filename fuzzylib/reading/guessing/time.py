@@ -51,8 +51,8 @@ class _Clues:
         forms = {column: self._form(column) for column in self.columns if column not in never}
         dates = [column for column, form in forms.items() if form == "date"]
         clocks = [column for column, form in forms.items() if form == "clock"]
-        own, later = self.named(words.OWN_DATE, dates), self.named(words.LATER_DATE, dates)
-        for date in sorted(dates, key=lambda column: (column not in own, column in later)):
+        own, other = self.named(words.OWN_DATE, dates), self.named(words.OTHER_DATE, dates)
+        for date in sorted(dates, key=lambda column: (column not in own, column in other)):
             beside = [clock for clock in clocks if abs(clock - date) == 1]
             for clock in [*self.named(words.OWN_DATE, clocks), *beside][:1]:
                 yield [date, clock]
@@ -78,10 +78,11 @@ class _Clues:
         return ranks if is_time else None
 
     def order_a_series(self, columns: list[int], ranks: np.ndarray) -> bool:
-        """Whether the times are nearly all different, or are so for each value of some column."""
+        """Whether the numbers are dates, or nearly all different, or so within some column."""
         if count_different(ranks) >= NEARLY_ALL * np.count_nonzero(ranks >= 0):
             return True
-        if len(columns) == 1 and self._are_date_numbers(columns[0]):
+        is_whole_date = all(self.named(p, columns) for p in (words.YEAR, words.MONTH, words.DAY))
+        if is_whole_date or self._are_date_numbers(columns[0]):
             return True
         others = [column for column in self.columns if column not in columns]
         if not self.cases.are_rows:

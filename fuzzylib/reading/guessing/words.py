@@ -27,54 +27,49 @@ MONEY = r".*(price|cost).*"
 
 # Whose a transaction is.
 _ID = rf"(unique|global)?({CODE}|uuid)"
-NEVER_A_COUNT = (
-    "customer|cust|client|patient|user|subject|subj|participant|respondent|kunden?|cliente"
-)
+_SERVED = "customer|cust|client|patient|user|subject|subj|participant|respondent|kunden?|cliente"
 _PEOPLE = (
-    f"({NEVER_A_COUNT}|member|household|hh|buyer|shopper|visitor|guest|donor|person|individual"
-    "|student|pupil|child|employee|worker|player|athlete|driver|rater|animal|pasien|paciente)"
+    f"({_SERVED}|member|household|hh|buyer|shopper|visitor|guest|donor|person|individual"
+    "|student|pupil|child|employee|worker|player|athlete|driver|rater|animal)"
 )
 _GROUPS = (
     "(store|shop|branch|outlet|filiale|site|station|hospital|clinic|cent(er|re)|school|family|firm"
     "|company|farm|herd|sensor|device|machine|vehicle)"
 )
-CODED = rf".+{_ID}|(id|cod|code).+"
+_UNITS = "(country|state|county|province|region|district|city|team|ticker|symbol|entity|unit|plant)"
+_SALES = "(order|invoice|receipt|basket|transaction|ticket)"
 SUBJECT = (
     rf"{_PEOPLE}(name|e?mail)?|.*({_PEOPLE}|account|card){_ID}|(id|cod|code){_PEOPLE}"
-    r"|loyaltycard|usubjid|[pu]id"
+    r"|loyaltycard|(p|u|pat)id"
 )
 GROUP = rf"{_GROUPS}(name)?|.*{_GROUPS}{_ID}|(id|cod|code){_GROUPS}"
-BARE_ID = "id|idcode|idno|idnum|idnumber"
-ORDER_OF_LINES = (
-    rf".*(order|invoice|receipt|basket|transaction|txn|ticket|bill|bestell(ung)?|rechnungs?){CODE}"
-    r"|order|invoice|receipt|basket|transaction|ticket"
-)
-UNIT_OF_PANEL = (
-    rf"(country|state|county|province|region|district|city|team|ticker|symbol|entity|unit|plant)"
-    rf"({CODE}|name)?"
-)
+BARE_ID = rf"id{CODE}?|nr"
+ORDER_OF_LINES = rf"{_SALES}|.*({_SALES}|txn|bill|bestell(ung)?|rechnungs?){CODE}"
+UNIT_OF_PANEL = rf"{_UNITS}({CODE}|name)?"
 """These are ordinary categories, unless each is followed through time."""
 ANY_SUBJECT = f"{SUBJECT}|{GROUP}|{UNIT_OF_PANEL}"
+NOT_STAFF = rf".*({_SERVED}|member|household).*"
+CODED = rf".+{_ID}|(id|cod).+"
+NEVER_A_COUNT = rf"({_SERVED}){CODE}?|.*(id|key|code)|(id|cod).+"
+"""Unlike `household`, which may be its size, or `child no`, which may be the order of birth."""
 
 # When it was made.
-_DATE = "(date|datetime|timestamp|datum|fecha|data|dt|ts)"
 _EVENT = "(order|invoice|sales?|transaction|trans|txn|purchase|visit|event|observation|obs|bestell)"
-OWN_DATE = (
-    rf"{_EVENT}?({_DATE}|time|day|zeit|uhrzeit|hora)(key|id)?|dateof{_EVENT}|unixtime.*|epoch"
-)
 DATE_NUMBER = rf"{_EVENT}?(date|datetime|timestamp|datum|fecha|ts)(key|id)?|unixtime.*|epoch"
-LATER_DATE = (
-    r".*(ship|deliver|dispatch|return|discharge|close|cancel|paid|signup|regist|join).*|end.*"
-)
+OWN_DATE = rf"{DATE_NUMBER}|{_EVENT}?(time|day|dt|data|zeit|uhrzeit|hora)|dateof{_EVENT}"
+OTHER_DATE = r".*(ship|deliver|dispatch|return|discharge|cancel|paid|signup|regist|join).*|end.*"
+"""Such a date is the time only in a file that has no better one."""
 NOT_THE_TIME = (
     r".*(birth|born|geburt|nacimiento|naissance|death|expir|updated|modified).*"
-    r"|(last|next|due|valid).*|.*(dob|bday|bdate|duedate)|dob.*"
+    r"|(last|next|due|valid|dob).*|.*(dob|bday|duedate)|bdate"
 )
+YEAR, MONTH, DAY = "year|yr", "month|mnth", "day"
+CALENDAR = (YEAR, "quarter|qtr", MONTH, "week", DAY, "hour|hr")
 _COUNTED = "(no|nr|num|number|index|id)?"
-CALENDAR = ("year|yr", "quarter|qtr", "month|mnth", "week", "day", "hour|hr")
-PLAIN_ORDER = rf"(day|week|year|yearmonth|yearweek|yearquarter|yyyymm|timestamp|date){_COUNTED}"
+PLAIN_ORDER = rf"(day|week|year(month|week|quarter)?|yyyymm|timestamp|date){_COUNTED}"
 SERIES_ORDER = rf"{PLAIN_ORDER}|(t|time|timestep|period|wave|month|quarter|days|weeks|yr){_COUNTED}"
-ANY_TIME = "|".join([OWN_DATE, SERIES_ORDER, *CALENDAR, ".*(date|timestamp)"])
+ANY_TIME = "|".join([OWN_DATE, SERIES_ORDER, *CALENDAR])
+ANY_DATE = r".*(date|time|timestamp)|(created|ordered|sold|purchased)(at|on)?"
 
 # The header above baskets that run across the cells.
 PLACE_IN_BASKET = r"(item|product|article|basket|goods).*|(v|col|column|unnamed)?\d+"
