@@ -1,13 +1,16 @@
 """Step 2 of the GA: how a chromosome stands for an item's terms.
 
 A chromosome for T terms is T control bits, which say whether each term is active, and then real
-genes. It is one `row` of an array, the `pool`. There are four encodings:
+genes. It is one `row` of an array, the `pool`. There are five encodings:
 
+CUTS     `ga`: the cut at which each term begins, as a position in the item's grid; see cuts.py.
 TRIPLES  `ga_published`: each term's left foot, peak and right foot.
-PEAKS    `ga`: each term's peak, as a position among the item's distinct values and the uniform
-         partition's peaks. Steps and blends then mean the same on any scale.
+PEAKS    `ga` under a fitness of triangles: each term's peak, as a position among the item's
+         distinct values and the uniform partition's peaks.
 ALGEBRA  `hedge_tuned`: theta and alpha of a hedge algebra. Every term is active.
 LATERAL  `lateral`: how far each uniform term is shifted, in steps between peaks. All are active.
+
+With positions for genes, steps and blends mean the same on any scale.
 """
 
 from typing import NamedTuple
@@ -15,9 +18,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzylib.common.compiled import kernel_step
-from fuzzylib.learning.fitness import LEFT, PEAK, RIGHT
+from fuzzylib.learning.cuts import NO_GRID, Grid
+from fuzzylib.learning.fitness import LEFT, PEAK, POSITION, RIGHT
 
-TRIPLES, PEAKS, ALGEBRA, LATERAL = range(4)
+CUTS, TRIPLES, PEAKS, ALGEBRA, LATERAL = range(5)
 
 
 class Encoding(NamedTuple):
@@ -34,6 +38,7 @@ class Encoding(NamedTuple):
     grain: float
     low: float = 0.0
     high: float = 1.0
+    grid: Grid = NO_GRID
 
 
 @kernel_step
@@ -49,7 +54,9 @@ def repair(pool: np.ndarray, row: int, encoding: Encoding) -> None:
             pool[row, left], pool[row, left + 2] = min(a, b, c), max(a, b, c)
             pool[row, left + 1] = max(min(a, b), min(max(a, b), c))
         _sort_by_peak(pool, row, terms, 3)
-    elif encoding.kind == PEAKS:
+    elif encoding.kind in (CUTS, PEAKS):
+        if encoding.kind == CUTS:  # The lowest term is always there, and begins at -inf.
+            pool[row, 0], pool[row, terms] = 1, 0
         _sort_by_peak(pool, row, terms, 1)
         active = 0.0
         for term in range(terms):
@@ -93,10 +100,34 @@ def semantic_value(theta: float, alpha: float, term: int, terms: int) -> float:
 
 
 @kernel_step
+def _decode_cuts(pool: np.ndarray, row: int, encoding: Encoding, bins: np.ndarray) -> int:
+    """A bin is a term's lower cut, that cut's position in the grid, and its upper cut.
+
+    A cut is skipped if it would leave too few rows to the term below it.
+    """
+    grid, active, begins = encoding.grid, 0, 0
+    for term in range(encoding.terms):
+        position = int(pool[row, encoding.terms + term])
+        if active:
+            if pool[row, term] == 0 or grid.below[position] - begins < grid.fewest_rows:
+                continue
+            bins[active - 1, RIGHT] = grid.cuts[position]
+        bins[active, LEFT], bins[active, POSITION] = grid.cuts[position], position
+        active, begins = active + 1, grid.below[position]
+    bins[active - 1, RIGHT] = np.inf
+    return active
+
+
+@kernel_step
 def decode(
     pool: np.ndarray, row: int, encoding: Encoding, values: np.ndarray, triangles: np.ndarray
 ) -> int:
-    """Write a chromosome's active terms into `triangles`, and return how many there are."""
+    """Write a chromosome's active terms into `triangles`, and return how many there are.
+
+    Cuts give bins in place of triangles.
+    """
+    if encoding.kind == CUTS:
+        return _decode_cuts(pool, row, encoding, triangles)
     terms, active = encoding.terms, 0
     for term in range(terms):
         if encoding.kind == TRIPLES:

@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
-from fuzzylib.learning.chromosomes import Encoding, decode, repair
-from fuzzylib.learning.fitness import ItemSums, Objective, evaluate, evaluate_own
+from fuzzylib.learning.chromosomes import CUTS, Encoding, decode, repair
+from fuzzylib.learning.fitness import ItemSums, Objective, evaluate, evaluate_bins, evaluate_own
 
 SELECTION_PRESSURE = 0.25
 """In linear ranking the best has 1.25 times the mean chance to breed, and the worst 0.75."""
@@ -76,6 +76,8 @@ def _fitness_of(population: Population, row: int) -> tuple[float, float, int]:
     """A chromosome's fitness, suitability and number of large terms."""
     triangles, item, objective = population.triangles, population.item, population.objective
     active = decode(population.pool, row, population.encoding, item.values, triangles)
+    if population.encoding.kind == CUTS:
+        return evaluate_bins(triangles, active, item, objective, population.encoding.grid)
     fitness, suitability, large = evaluate(triangles, active, item, objective)
     if objective.own_fitness_at:
         fitness = evaluate_own(triangles, active, item, objective, population.supports, suitability)

@@ -14,6 +14,10 @@ The default multiplies it by k_resolution * resolution + k_reach * reach. reach.
 
 A triangle is piecewise linear, so the sum of its degrees needs only the number and the total of the
 values under each edge. An evaluation is a few binary searches and never scans transactions.
+
+Under the default fitness `ga` judges its terms as they are printed: as bins, in which every degree
+is 0 or 1. Their fitness is also multiplied by their *plainness*, which is 1 less a cost for each
+digit of a cut, for each term beyond Low, Middle and High, and for passing over zero.
 """
 
 from typing import Any, NamedTuple
@@ -26,15 +30,20 @@ from numba.extending import intrinsic
 from fuzzylib.common.compiled import kernel_step
 from fuzzylib.core.degrees import bisect
 from fuzzylib.core.scaling import near_one
-from fuzzylib.learning.reach import NO_PARTNERS, Partners, reach
+from fuzzylib.learning.cuts import Grid
+from fuzzylib.learning.reach import MOST_TERMS, NO_PARTNERS, Partners, reach
 
 LEFT, PEAK, RIGHT = range(3)
+POSITION = PEAK
+"""In place of a peak, a bin has the position of its lower cut in the grid."""
 _NUMBER, _OFFSET, _U, _U_OFFSET = range(4)
 """The columns of `ItemSums.sums`."""
 _CLIPPED_AT = (0.01, 0.99)
 """Values beyond these quantiles are clipped, so that outliers do not decide the resolution."""
 _CLEAR_LEVELS = 0.8
 """A resolution above this shows that the item's values fall into clearly separate levels."""
+_COST_OF_A_DIGIT, _COST_OF_A_TERM, _COST_OF_NO_ZERO = 0.02, 0.08, 0.25
+"""The shares of the fitness that terms lose for each way in which they are less plain."""
 _EMPTY = 1e-9
 """A term whose degrees sum to less than this holds nowhere."""
 LARGE_SLACK = 1 - 1e-9
@@ -63,6 +72,7 @@ class Objective(NamedTuple):
     ----------
     use_resolution : whether the book's fitness is multiplied by resolution and reach.
     fair_count : a term whose degrees sum to less than this lowers the reach.
+    free_terms : each term beyond so many must pay for itself.
     own_fitness_at : the address of a user's compiled fitness, or 0 if there is none.
     values_at, value_count : the address and number of the item's values, for a user's fitness.
     """
@@ -77,6 +87,7 @@ class Objective(NamedTuple):
     k_reach: float = 0.0
     fair_count: float = 0.0
     partners: Partners = NO_PARTNERS
+    free_terms: int = MOST_TERMS
     own_fitness_at: int = 0
     values_at: int = 0
     value_count: int = 0
@@ -103,6 +114,12 @@ def item_sums(values: np.ndarray, quantities: bool, extra: np.ndarray | None = N
     sums = np.zeros((len(points) + 1, 4))
     np.cumsum(np.array([counts, counts * offsets, u, u * offsets]).T, 0, out=sums[1:])
     return ItemSums(points, sums, 0.0 if quantities else float(values[0]), float(values[-1]))
+
+
+def at_cuts(item: ItemSums, grid: Grid) -> ItemSums:
+    """Only the sums of the rows below each cut, and of all rows."""
+    lines = np.append(item.sums[:, _NUMBER].searchsorted(grid.below), -1)
+    return item._replace(values=grid.cuts, sums=item.sums[lines])
 
 
 def standardised(
@@ -205,26 +222,66 @@ def evaluate(
             large_count += count
         if objective.use_resolution and count > _EMPTY:
             resolution += u * u / count
-    suitability = objective.k_usage * active / max(large, 1)
+    overlaps = overlap(triangles, active) if objective.k_overlap else 0.0
+    covered = coverage(triangles, active, item.low, item.high) if objective.k_coverage else 1.0
+    suitability = _suitability(objective, overlaps, covered, active / max(large, 1))
+    fitness = large_count / objective.transactions / suitability if large else 0.0
+    if objective.use_resolution and fitness:
+        cuts = objective.partners.cuts[: active - 1]
+        for cut in range(len(cuts) if objective.k_reach else 0):
+            cuts[cut] = (triangles[cut, PEAK] + triangles[cut + 1, PEAK]) / 2
+        fitness *= _telling(objective, cuts, resolution, smallest)
+    return fitness, suitability, large
+
+
+@kernel_step
+def evaluate_bins(
+    bins: np.ndarray, active: int, item: ItemSums, objective: Objective, grid: Grid
+) -> tuple[float, float, int]:
+    """The same for terms as they are printed. `item` has its sums at the cuts of the grid."""
+    large, large_count, resolution, smallest = 0, 0.0, 0.0, np.inf
+    cuts, plainness, lacks_zero = objective.partners.cuts[: active - 1], 1.0, grid.zero > 0
+    for term in range(active):
+        first = int(bins[term, POSITION])
+        stop = int(bins[term + 1, POSITION]) if term + 1 < active else len(grid.cuts)
+        count = item.sums[stop, _NUMBER] - item.sums[first, _NUMBER]
+        smallest = min(smallest, count)
+        if count >= objective.min_support * objective.transactions * LARGE_SLACK:
+            large += 1
+            large_count += count
+        resolution += (item.sums[stop, _U] - item.sums[first, _U]) ** 2 / count
+        plainness *= 1 - _COST_OF_A_DIGIT * grid.digits[first]
+        plainness *= 1 - _COST_OF_A_TERM if term >= objective.free_terms else 1.0
+        lacks_zero &= first != grid.zero
+        if term and objective.k_reach:
+            cuts[term - 1] = bins[term, LEFT]
+    plainness *= 1 - _COST_OF_NO_ZERO if lacks_zero else 1.0
+    suitability = _suitability(objective, 0.0, 1.0, active / max(large, 1))
+    if not large or active == 1:
+        return 0.0, suitability, large
+    fitness = large_count / objective.transactions / suitability
+    return fitness * _telling(objective, cuts, resolution, smallest) * plainness, suitability, large
+
+
+@kernel_step
+def _suitability(objective: Objective, overlaps: float, covered: float, usage: float) -> float:
+    suitability = objective.k_usage * usage
     if objective.k_coverage + objective.k_usage == 0:
         # Overlap alone can be 0, and suitability is a divisor.
         suitability += 1
-    if objective.k_overlap:
-        suitability += objective.k_overlap * overlap(triangles, active)
-    if objective.k_coverage:
-        suitability += objective.k_coverage * coverage(triangles, active, item.low, item.high)
-    fitness = large_count / objective.transactions / suitability if large else 0.0
-    if objective.use_resolution:
-        factor = objective.k_resolution * resolution
-        if objective.k_reach and fitness:
-            # A small term lowers the reach, unless a high resolution shows it to be a real level.
-            fair_count = objective.fair_count
-            shortfall = 1 - smallest / fair_count if smallest < fair_count else 0.0
-            fairness = 1 - shortfall * max(_CLEAR_LEVELS - resolution, 0.0)
-            peaks = triangles[:active, PEAK]
-            factor += objective.k_reach * fairness * reach(peaks, objective.partners)
-        fitness *= factor
-    return fitness, suitability, large
+    return suitability + objective.k_overlap * overlaps + objective.k_coverage * covered
+
+
+@kernel_step
+def _telling(objective: Objective, cuts: np.ndarray, resolution: float, smallest: float) -> float:
+    """k_resolution * resolution + k_reach * reach. `smallest` is the count of the rarest term."""
+    telling = objective.k_resolution * resolution
+    if objective.k_reach:
+        # A small term lowers the reach, unless a high resolution shows it to be a real level.
+        shortfall = 1 - smallest / objective.fair_count if smallest < objective.fair_count else 0.0
+        fairness = 1 - shortfall * max(_CLEAR_LEVELS - resolution, 0.0)
+        telling += objective.k_reach * fairness * reach(cuts, objective.partners)
+    return telling
 
 
 @kernel_step

@@ -18,18 +18,20 @@ from fuzzylib.core.disclosure import shown_ranges
 from fuzzylib.core.terms import HISTORY, Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.baselines import quantile_peaks, uniform_peaks
-from fuzzylib.learning.chromosomes import ALGEBRA, LATERAL, PEAKS, TRIPLES, Encoding
+from fuzzylib.learning.chromosomes import ALGEBRA, CUTS, LATERAL, PEAKS, TRIPLES, Encoding
+from fuzzylib.learning.cuts import round_cuts, trapezoids
 from fuzzylib.learning.evolution import Operators, evolve
-from fuzzylib.learning.fitness import LARGE_SLACK, ItemSums, item_sums
+from fuzzylib.learning.fitness import LARGE_SLACK, ItemSums, Objective, at_cuts, item_sums
 from fuzzylib.learning.hedge import domains
 from fuzzylib.learning.own_fitness import explain_failure
+from fuzzylib.learning.reach import MOST_TERMS
 from fuzzylib.learning.shapes import from_corners, item_seed, lone_terms
 from fuzzylib.settings.plugins import Plugin
-from fuzzylib.settings.registry import AlgebraEvolution, Evolution
+from fuzzylib.settings.registry import MOST_CHOSEN_TERMS, USUAL_TERMS, AlgebraEvolution, Evolution
 
 Start = tuple[ItemSums, Encoding, np.ndarray]
 """Step 1: an item's sums, its encoding and its first population."""
-StartOf = Callable[[int, np.random.Generator], Start]
+StartOf = Callable[[int, np.random.Generator, Objective], Start]
 _BRIEF_SEARCH = 100_000
 """An item's search ends quickly if it has fewer chromosomes than this, over all generations. So it
 need not watch for Ctrl-C."""
@@ -47,9 +49,9 @@ _MOST_SHIFT = 0.5
 
 def ga_published(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
     """The book's GA, whose terms are free triangles."""
-    size, terms = settings.population, settings.n_terms
+    size, terms = settings.population, settings.n_terms or USUAL_TERMS
 
-    def start(index: int, rng: np.random.Generator) -> Start:
+    def start(index: int, rng: np.random.Generator, _: Objective) -> Start:
         item = item_sums(data.values_of(items[index]), data.quantities)
         grain = max(2.0 ** math.floor(math.log2(item.high - item.low) - _RANGE_BITS), math.ulp(0))
         bits = rng.integers(0, 2, (size, terms))
@@ -60,17 +62,44 @@ def ga_published(data: Transactions, items: np.ndarray, settings: Evolution, thr
 
 
 def ga(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
-    """The default GA. Its genes are the peaks, and each term falls to 0 at its neighbours' peaks.
+    """The default GA. Its terms are a partition: the degrees of any value sum to 1."""
+    judges_ranges = settings.fitness == "reach" and settings.k_reach > 0
+    return (_ga_of_cuts if judges_ranges else _ga_of_peaks)(data, items, settings, threads)
+
+
+def _ga_of_cuts(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
+    """The genes are round cuts, and the terms are trapezoids around them."""
+    size = settings.population
+
+    def start(index: int, rng: np.random.Generator, objective: Objective) -> Start:
+        values = data.values_of(items[index])
+        grid = round_cuts(values, quantities=data.quantities)
+        # Only other items can call for more terms than usual.
+        terms = settings.n_terms or (MOST_CHOSEN_TERMS if objective.k_reach else USUAL_TERMS)
+        draws = rng.random((size, 2 * terms))
+        bits, shares = draws[:, :terms] < _ACTIVE_AT_FIRST, draws[:, terms:]
+        bits[0], shares[0] = True, np.arange(terms) / terms  # The first has terms of equal size.
+        founders = np.hstack([bits, grid.below.searchsorted(shares * len(values))], dtype=float)
+        if grid.zero:
+            founders[1::2, 1], founders[1::2, terms + 1] = True, grid.zero
+        encoding = Encoding(CUTS, terms, 0.0, len(grid.cuts) - 1.0, 1.0, grid=grid)
+        return at_cuts(item_sums(values, data.quantities), grid), encoding, founders
+
+    return _evolve_items(data, items, settings, threads, start)
+
+
+def _ga_of_peaks(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
+    """For a fitness of triangles. The genes are the peaks, and a term ends at its neighbours'.
 
     In a table, no peak lies beyond the fifth value from either end. One there would make a term for
     a few outliers, and the range of the term beside it would give their value away.
     """
-    size, terms = settings.population, settings.n_terms
+    size, terms = settings.population, settings.n_terms or USUAL_TERMS
     bounds = shown_ranges(data, items, public=False)
     bounds = np.where(np.isnan(bounds), data.quantiles(items, [0, 1]), bounds)
     uniform, quantile = uniform_peaks(data, items, terms), quantile_peaks(data, items, terms)
 
-    def start(index: int, rng: np.random.Generator) -> Start:
+    def start(index: int, rng: np.random.Generator, _: Objective) -> Start:
         values = data.values_of(items[index])
         item = item_sums(values, data.quantities, extra=uniform[index])
         draws = rng.random((size, 2 * terms))
@@ -90,10 +119,10 @@ def hedge_tuned(
     data: Transactions, items: np.ndarray, settings: AlgebraEvolution, threads: int
 ) -> Terms:
     """Peaks at an algebra's semantic values, with its theta and alpha tuned by the GA."""
-    size, terms, algebra = settings.population, settings.n_terms, settings.algebras.quantities
+    size, terms, algebra = settings.population, settings.n_terms or USUAL_TERMS, settings.algebras.quantities
     bounds = domains(data, items, settings.domain)
 
-    def start(index: int, rng: np.random.Generator) -> Start:
+    def start(index: int, rng: np.random.Generator, _: Objective) -> Start:
         genes = rng.random((size, 2))
         genes[0] = algebra.low, algebra.possibly + algebra.less
         encoding = Encoding(ALGEBRA, terms, *_MEASURE_RANGE, _UNIT_GRAIN, *bounds[index].tolist())
@@ -105,10 +134,10 @@ def hedge_tuned(
 
 def lateral(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
     """Uniform terms, each shifted whole by up to half a step (Alcalá-Fdez and others 2009)."""
-    size, terms = settings.population, settings.n_terms
+    size, terms = settings.population, settings.n_terms or USUAL_TERMS
     least, most = -_MOST_SHIFT, _MOST_SHIFT - _UNIT_GRAIN
 
-    def start(index: int, rng: np.random.Generator) -> Start:
+    def start(index: int, rng: np.random.Generator, _: Objective) -> Start:
         values = data.values_of(items[index])
         shifts = rng.uniform(-_MOST_SHIFT, _MOST_SHIFT, (size, terms))
         shifts[0] = 0
@@ -138,10 +167,15 @@ def _evolve_items(
 
     def run(index: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
         seed = item_seed(settings.seed, data.items[items[index]])
-        item, encoding, founders = start(index, np.random.default_rng(seed))
-        return evolve(founders, item, encoding, objective_of(items[index]), operators, seed, stop)
+        objective = objective_of(items[index])
+        item, encoding, founders = start(index, np.random.default_rng(seed), objective)
+        first, last, *record = evolve(founders, item, encoding, objective, operators, seed, stop)
+        if encoding.kind == CUTS:
+            values = data.values_of(items[index])
+            first, last = (trapezoids(bins, encoding.grid, values) for bins in (first, last))
+        return first, last, *record
 
-    corners = np.full((len(items), settings.n_terms, 3), np.nan)
+    corners = np.full((len(items), MOST_TERMS, 4), np.nan)
     history, first_guess, evaluations = {}, {}, 0
     is_long = own_fitness or settings.population * settings.generations > _BRIEF_SEARCH
     with closing(in_parallel(run, searched, threads, stop=stop if is_long else None)) as running:
@@ -153,7 +187,7 @@ def _evolve_items(
             if np.isnan(best := history[item]["fitness"][-1]):
                 raise explain_failure(data, item, settings, last)
             if best > (-np.inf if own_fitness else 0):
-                corners[index] = last
+                corners[index, : len(last)] = last[:, [0, 1, -2, -1]]  # A peak is two corners.
     lone = lone_terms(data, items[np.isnan(corners[:, 0, 1])])
     terms = Terms.join([from_corners(data, items, corners), lone])
     return replace(terms, history=history, first_guess=first_guess, evaluations=evaluations)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.fitness import Objective
 from fuzzylib.learning.partners import Relations
-from fuzzylib.settings.registry import Evolution
+from fuzzylib.settings.registry import USUAL_TERMS, Evolution
 
 ObjectiveOf = Callable[[int], Objective]
 FAIR_SHARE = 0.15
@@ -36,10 +36,12 @@ def reach(data: Transactions, settings: Evolution) -> ObjectiveOf:
         return resolution(data, settings) if settings.k_resolution else book(data, settings)
     alone, relations = resolution(data, settings)(0), Relations(data)
     related = alone._replace(k_resolution=settings.k_resolution, k_reach=settings.k_reach)
+    if settings.n_terms is None:
+        related = related._replace(free_terms=USUAL_TERMS)
 
     def objective_of(item: int) -> Objective:
         partners = relations.partners(item)
-        if not len(partners.scratch):
+        if not len(partners.best):
             return alone
         fair_count = FAIR_SHARE * data.frequencies[item] if data.quantities else 0.0
         return related._replace(partners=partners, fair_count=fair_count)

@@ -15,6 +15,7 @@ from fuzzylib.core.projection import residualise
 from fuzzylib.core.responses import Responses
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.reach import NO_PARTNERS, Partners, partner_sums
+from fuzzylib.profiling.structure import find_structure
 
 MOST_PARTNERS = 12
 _DOUBT = 0.001
@@ -32,7 +33,8 @@ class Relations:
 
     def __init__(self, data: Transactions) -> None:
         pairs = (data.lengths**2.0).mean()
-        data = data.thinned(int(np.clip(_MOST_PAIRS / max(pairs, 1), *_ROWS)))
+        self._structure = find_structure(data)
+        data = data.without(self._structure.apart).thinned(int(np.clip(_MOST_PAIRS / max(pairs, 1), *_ROWS)))
         self._data, self._responses = data, Responses.fit(data)
         self._by_column = self._responses.matrix(data)
         self._by_row = self._by_column.transposed()
@@ -46,16 +48,20 @@ class Relations:
         if not len(values) or values[0] == values[-1]:
             return NO_PARTNERS
         moments = _moments(self._by_row, rows, _ramps(values, rows, self._covariates))
-        moments[self._responses.columns(item)] = 0  # An item is not its own partner.
+        for restating in {item, *self._structure.linked_to(item), *self._structure.set_aside}:
+            moments[self._responses.columns(restating)] = 0
         sure, explained = _beyond_doubt(moments, self._critical_value)
         if not len(sure):
             return NO_PARTNERS
         best = np.argsort(-explained.round(6), kind="stable")[:MOST_PARTNERS]
         residuals = _cells(self._by_column, sure[best], rows)
         residuals -= self._covariates.take(rows, axis=0) @ self._coefficients[sure[best]].T
+        compared = len(self._data) if self._data.quantities else len(rows)
+        if not self._data.quantities:  # A gap in a table says nothing, so it is left out.
+            residuals -= residuals.mean(axis=0)
         # Reach is about 1 where the terms explain as much as presence and the broken line do.
         most = explained[best].sum() + ((np.ones(len(rows)) @ residuals) ** 2).sum() / len(rows)
-        return partner_sums(values, residuals / np.sqrt(most), len(self._data))
+        return partner_sums(values, residuals / np.sqrt(most), compared)
 
 
 @kernel

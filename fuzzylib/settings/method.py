@@ -16,7 +16,7 @@ from fuzzylib.errors import FuzzyRulesError, suggest
 from fuzzylib.measures import RANKINGS
 from fuzzylib.settings.algebras import Algebra, Algebras
 from fuzzylib.settings.plugins import Plugin
-from fuzzylib.settings.registry import FITNESSES, TERM_METHODS
+from fuzzylib.settings.registry import FITNESSES, TERM_METHODS, USUAL_TERMS
 from fuzzylib.settings.validation import (
     AnyCase,
     Count,
@@ -43,6 +43,7 @@ SEARCH = ("miner", "t_norm", "max_length")
 SIDES = ("antecedent", "consequent")
 
 _IMPLIED: dict[str, dict[str, Any]] = {
+    "ga": {"n_terms": None},
     "ga_published": {
         "n_terms": 4,
         "population": 50,
@@ -112,7 +113,7 @@ class Settings(Model):
     terms: Annotated[str | Path, _AS_IT_IS] = "ga"
     options: dict[str, Any] = Field(default_factory=dict)
     keep: Annotated[Literal["all", "largest"], AnyCase] = "all"
-    n_terms: Annotated[int, Field(ge=2, le=7)] = 3
+    n_terms: Annotated[int, Field(ge=2, le=7)] | None = USUAL_TERMS
     peaks: Annotated[list[float], Field(min_length=1, max_length=7)] | None = None
     domain: tuple[float, float] | None = None
     hedges: Annotated[int, Field(ge=0, le=3)] = 1
@@ -206,6 +207,8 @@ class Settings(Model):
             raise FuzzyRulesError("peaks: `terms: fixed` needs them, such as [1, 6, 24]")
         if self.terms == "hedge_tuned" and self.n_terms not in (3, 5, 7):
             raise FuzzyRulesError("n_terms: `terms: hedge_tuned` takes 3, 5 or 7")
+        if self.n_terms is None and self.terms != "ga":
+            raise FuzzyRulesError("n_terms: only `terms: ga` can do without a number, from 2 to 7")
         implied = _IMPLIED.get(str(self.terms), {})
         unset = {key: implied[key] for key in implied.keys() - self.model_fields_set}
         return self.model_copy(update=unset)

@@ -12,6 +12,9 @@ from typing import Any
 from fuzzylib.settings.algebras import Algebras
 from fuzzylib.settings.plugins import Plugin
 
+USUAL_TERMS, MOST_CHOSEN_TERMS = 3, 5
+"""Low, Middle and High; and the most terms that `ga` gives an item unless it is told a number."""
+
 
 @dataclass(frozen=True)
 class TermCount:
@@ -32,9 +35,12 @@ class HedgeIntervals:
 
 @dataclass(frozen=True)
 class Evolution:
-    """`objective` prepares the `fitness` for the GA. Only a user's fitness has `options`."""
+    """`objective` prepares the `fitness` for the GA. Only a user's fitness has `options`.
 
-    n_terms: int
+    Where `n_terms` is None, the data decides how many terms an item has.
+    """
+
+    n_terms: int | None
     large_support: float
     seed: int
     population: int
