@@ -239,10 +239,14 @@ _OF_METHODS = [
             "The share of the rules planted in simulated data that were found.", Use.OWN_FIGURES),
 
     Measure("explained", "Explained", _UP_TO_ONE,
-            "The share of unseen data that twenty findings predict. Higher is better.", _EXPLAINING,
-            ranked_as="the share of held-out data that the findings explain"),
+            "The share of unseen data that twenty findings predict, as they are printed. "
+            "Higher is better.", _EXPLAINING,
+            ranked_as="the share of held-out data that the findings explain as printed"),
+    Measure("explained_by_degrees", "By degrees", _UP_TO_ONE,
+            "The same if a value may belong to a term in part.", _EXPLAINING,
+            ranked_as="the share of held-out data that the findings explain by their degrees"),
     Measure("rules_explained", "Rules explained", _UP_TO_ONE,
-            "The same for the first twenty rules.", _EXPLAINING,
+            "The same for the first twenty rules, as they are printed.", _EXPLAINING,
             ranked_as="the share of held-out data that the twenty leading rules explain"),
     Measure("splits", "Splits", _FROM_ZERO,
             "How many times the test was made, each with other rows set aside.", Use.HELD_OUT),

@@ -157,6 +157,8 @@ def explained(
     held_out: Any,
     terms: Terms | None = None,
     t_norm: str = "minimum",
+    *,
+    as_printed: bool = True,
     **source: Any,
 ) -> float:
     """Give the share of held-out data that the first 20 rules or findings predict.
@@ -167,6 +169,9 @@ def explained(
         As for `score`.
     training, held_out : Transactions, or anything that `read` takes
         The rows on which each rule's effect is fitted, and those on which it is judged.
+    as_printed : bool
+        Whether a condition holds fully within its printed range and nowhere else, as a reader
+        takes it. Otherwise it holds to its degree.
 
     Returns
     -------
@@ -176,16 +181,18 @@ def explained(
     Examples
     --------
     >>> past, future = fz.read("data/penguins.csv", layout="table").split(0.3, seed=0)
-    >>> fz.explained(fz.discover(past), past, future) > 0.5
+    >>> fz.explained(fz.discover(past), past, future) > 0.4
     True
     """
-    known = open_rules(rules).rules(terms_in(None, terms))[:READ].compact()
+    terms = terms_in(None, terms)
+    known = open_rules(rules).rules(terms)[:READ].compact()
     parts = [
         transactions_for(known.terms, p, source, all_columns=True) for p in (training, held_out)
     ]
     for part in parts:
         require_columns(known.terms, part)
-    return Yardstick(*parts).explained(known, product=is_product(t_norm))
+    known = worded_for(known, parts[0], by_name=terms is not None)
+    return Yardstick(*parts).explained(known, as_printed=as_printed, product=is_product(t_norm))
 
 
 def to_mlxtend(rules: RuleSet) -> pd.DataFrame:

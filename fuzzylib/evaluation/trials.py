@@ -144,14 +144,17 @@ class _SharedStages:
         return replace(summary, held_out=held_out)
 
     def _explained(self, trial: Trial, settings: Settings, rules: Rules) -> dict[str, float]:
-        def of_findings() -> float:
+        def of_findings() -> dict[str, float]:
             findings = discover(self.parts[0], self.fuzzified[0].terms, settings.discovery)
-            return self.yardstick.explained(findings)
+            return {
+                "explained": self.yardstick.explained(findings),
+                "explained_by_degrees": self.yardstick.explained(findings, as_printed=False),
+            }
 
         found = {}
         if settings.discovery.count:
             origin = ("explained", trial.origin_of_terms, settings.discovery)
-            found["explained"] = self.remember(origin, of_findings)
+            found = self.remember(origin, of_findings)
         of_rules = self.yardstick.explained(rules.leading(READ), product=settings.product)
         return found | {"rules_explained": of_rules}
 

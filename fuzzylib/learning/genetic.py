@@ -119,7 +119,11 @@ def hedge_tuned(
     data: Transactions, items: np.ndarray, settings: AlgebraEvolution, threads: int
 ) -> Terms:
     """Peaks at an algebra's semantic values, with its theta and alpha tuned by the GA."""
-    size, terms, algebra = settings.population, settings.n_terms or USUAL_TERMS, settings.algebras.quantities
+    size, terms, algebra = (
+        settings.population,
+        settings.n_terms or USUAL_TERMS,
+        settings.algebras.quantities,
+    )
     bounds = domains(data, items, settings.domain)
 
     def start(index: int, rng: np.random.Generator, _: Objective) -> Start:

@@ -1,7 +1,8 @@
 """Which other items an item is related to beyond doubt.
 
 Only those may shape its terms. An item that is independent of the rest is therefore learned from
-its own values alone, and the p-values of rules and findings about it stay valid.
+its own values alone, and the p-values of rules and findings about it stay valid. The test allows for
+subjects, time and repeated rows, and an item that only restates another is not its partner.
 """
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.special import chdtri
 from fuzzylib.common.compiled import kernel
 from fuzzylib.core import lanes
 from fuzzylib.core.covariates import Covariates
+from fuzzylib.core.design_effects import excesses
 from fuzzylib.core.matrices import SparseMatrix
 from fuzzylib.core.projection import residualise
 from fuzzylib.core.responses import Responses
@@ -34,12 +36,16 @@ class Relations:
     def __init__(self, data: Transactions) -> None:
         pairs = (data.lengths**2.0).mean()
         self._structure = find_structure(data)
-        data = data.without(self._structure.apart).thinned(int(np.clip(_MOST_PAIRS / max(pairs, 1), *_ROWS)))
+        data = data.without(self._structure.apart).thinned(
+            int(np.clip(_MOST_PAIRS / max(pairs, 1), *_ROWS))
+        )
         self._data, self._responses = data, Responses.fit(data)
         self._by_column = self._responses.matrix(data)
         self._by_row = self._by_column.transposed()
         basis = Covariates.fit(data).basis(data)
         self._covariates, self._coefficients = basis.dense(), basis.products(self._by_column)
+        names = np.repeat(data.items, np.diff(self._responses.first_columns)).tolist()
+        self._root_excesses = np.sqrt(excesses(data.dependence, self._by_column, names))
         pairs_tested = len(data.items) * self._by_column.width
         self._critical_value = chdtri(len(_KNOTS) - 1, _DOUBT / pairs_tested)
 
@@ -50,7 +56,9 @@ class Relations:
         moments = _moments(self._by_row, rows, _ramps(values, rows, self._covariates))
         for restating in {item, *self._structure.linked_to(item), *self._structure.set_aside}:
             moments[self._responses.columns(restating)] = 0
-        sure, explained = _beyond_doubt(moments, self._critical_value)
+        own = self._root_excesses[self._responses.first_columns[item]]
+        design_effects = 1 + own * self._root_excesses
+        sure, explained = _beyond_doubt(moments, self._critical_value * design_effects)
         if not len(sure):
             return NO_PARTNERS
         best = np.argsort(-explained.round(6), kind="stable")[:MOST_PARTNERS]
@@ -106,7 +114,7 @@ def _moments(by_row: SparseMatrix, rows: np.ndarray, ramps: np.ndarray) -> np.nd
 
 
 @kernel
-def _beyond_doubt(moments: np.ndarray, needed: float) -> tuple[np.ndarray, np.ndarray]:
+def _beyond_doubt(moments: np.ndarray, needed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The responses of which the ramps explain `needed` times the noise, and how much that is."""
     sure, explained, count = np.empty(len(moments), np.int64), np.empty(len(moments)), 0
     for response in range(len(moments)):
@@ -117,7 +125,7 @@ def _beyond_doubt(moments: np.ndarray, needed: float) -> tuple[np.ndarray, np.nd
         mean = moments[response, _MEAN]
         levered = moments[response, _LEVERED_SQUARE] - 2 * mean * moments[response, _LEVERED_MEAN]
         noise = max(moments[response, _SQUARE] - mean**2, levered + mean**2, 1e-9)
-        count += explained[count] > needed * noise
+        count += explained[count] > needed[response] * noise
     return sure[:count], explained[:count]
 
 

@@ -103,7 +103,8 @@ def study_tables(study: Study) -> dict[str, SmallTable]:
 def _scores(study: Study, measure: str) -> SmallTable:
     what = MEASURES[measure].ranked_as
     caption = f"The mean and standard deviation, over the splits, of {what}."
-    if measure != "explained" and any(row["splits_without_rules"] for row in study.summary):
+    is_of_findings = measure in ("explained", "explained_by_degrees")
+    if not is_of_findings and any(row["splits_without_rules"] for row in study.summary):
         caption += " A split with no rules scores 0."
     ranks = {}
     if ranking := study.rankings.get(measure):
