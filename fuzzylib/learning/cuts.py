@@ -13,7 +13,7 @@ import numpy as np
 from fuzzylib.common.compiled import kernel, kernel_step
 from fuzzylib.core.disclosure import FEWEST_ROWS
 
-LEAST_SHARE = 0.08
+LEAST_SHARE = 0.05
 """Every term has this share of its item's rows, unless ties leave no such cut."""
 _SPREAD_FROM = 0.01
 """The spread is the range of the values without this share at each end."""
