@@ -149,7 +149,7 @@ def test_the_workflow_writes_the_study(tmp_path):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")
 def test_every_table_compiles(compared, tmp_path):
     body = "\n\n".join(map(compared.to_latex, study_tables(compared.study)))
-    assert body.count(r"\begin{tabular}") == 10
+    assert body.count(r"\begin{tabular}") == 11
     opening = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
     (tmp_path / "all.tex").write_text(f"{opening}\n{body}\\end{{document}}")
     subprocess.run(["pdflatex", "-halt-on-error", "all.tex"], cwd=tmp_path, check=True)
