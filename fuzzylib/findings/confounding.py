@@ -70,10 +70,9 @@ class Confounders:
         for condition in claim.antecedent if others else ():
             rows = claim.rows_to_judge(design, condition)
             x, y = self._sides(condition, consequent, rows)
-            sums = _between_groups(
-                self._groups, np.array(others), rows, x, -y if claim.avoids else y
-            )
-            if (gone := _is_gone(x, -y if claim.avoids else y, *sums)).any():
+            y = -y if claim.avoids else y
+            sums = _between_groups(self._groups, np.array(others), rows, x, y)
+            if (gone := _is_gone(x, y, *sums)).any():
                 return self._names[others[gone.argmax()]]
         return None
 
@@ -83,11 +82,10 @@ class Confounders:
             _standardised(np.array([column(condition)[rows], column(consequent)[rows]]))
             for column in (self._design.database.column, self._design.graded)
         )
-        return (
-            graded
-            if graded.prod(axis=0).sum() >= _RANKS_WILL_DO * crisp.prod(axis=0).sum()
-            else crisp
-        )
+        if not (self._design.side(condition) and self._design.side(consequent)):
+            graded[0] *= np.sign(graded.prod(axis=0).sum())  # A middle range has no direction.
+        keeps = graded.prod(axis=0).sum() >= _RANKS_WILL_DO * crisp.prod(axis=0).sum()
+        return graded if keeps and not self._design.data.quantities else crisp
 
 
 def _standardised(columns: np.ndarray) -> np.ndarray:

@@ -40,13 +40,6 @@ class Contingency(NamedTuple):
     consequent_rows: int
     rows: int
 
-    def opposite(self) -> "Contingency":
-        """The table for "the consequent does not hold"."""
-        misses, without = self.matches - self.hits, self.rows - self.consequent_rows
-        return Contingency(
-            self.matches, misses, 1 - self.chance, 1 - self.elsewhere, without, self.rows
-        )
-
     @property
     def confidence(self) -> float:
         return self.hits / max(self.matches, 1)
@@ -71,12 +64,13 @@ class Tally(RowFilter):
     Attributes
     ----------
     size_classes : a number for each transaction's size; see `core.covariates`.
+    one_class : the same number for every transaction.
     """
 
     def __init__(self, data: Transactions, conditions: Terms) -> None:
         super().__init__(data, conditions)
         self._sizes = basket_sizes(data)
-        self.size_classes = size_classes(self._sizes)
+        self.size_classes, self.one_class = size_classes(self._sizes), np.zeros(len(data), np.int64)
         self._everywhere, self._known = np.ones(len(data), bool), dict[int, np.ndarray]()
 
     def classes_besides(self, matching: np.ndarray) -> np.ndarray:
@@ -112,13 +106,12 @@ class Tally(RowFilter):
         matching: np.ndarray,
         consequents: Iterable[int],
         counted: np.ndarray,
-        classes: np.ndarray | None = None,
+        classes: np.ndarray,
     ) -> list[Contingency]:
         """For the mask `matching`, with each of the consequents, among the `counted` rows.
 
         Shares are standardised: each size class counts by its number of matches.
         """
-        classes = self.size_classes if classes is None else classes
         # Each class has three cells: the rows that are not counted, the others, and the matches.
         cells, width = 3 * classes + counted + (counted & matching), 3 * (classes.max() + 1)
         _, others, matches = np.bincount(cells, minlength=width).reshape(-1, 3).T
@@ -159,8 +152,9 @@ def printed_measures(rules: Rules, data: Transactions) -> dict[str, np.ndarray]:
     figures, tally = [], Tally(data, rules.terms)
     for antecedent, consequent in zip(rules.antecedents, rules.consequents, strict=True):
         matching, counted = tally.mask(antecedent), tally.counted([*antecedent, consequent])
-        avoids = is_absence(rules.terms.table[consequent])
-        classes = tally.classes_besides(matching) if avoids else None
+        classes = (
+            tally.one_class if is_absence(rules.terms.table[consequent]) else tally.size_classes
+        )
         (table,) = tally.tables(matching, [consequent], counted, classes)
         figures.append([*table, tally.typical(matching, consequent)])
     matches, hits, chance, elsewhere, consequent_rows, rows, typical = np.reshape(

@@ -104,6 +104,7 @@ class Design:
         self._all_responses = self._responses.matrix(self.ordinary)
         self._start_responses_at_zero()
 
+        self._ranks: dict[int, np.ndarray] = {}
         self._of_blocks: dict[int, Products] = {}
         self._of_antecedents: dict[Antecedent, Products] = {}
 
@@ -155,15 +156,17 @@ class Design:
         return int(top) if self.goods[item] else int(top) - int(bottom)
 
     def graded(self, condition: int) -> np.ndarray:
-        """For a range at one end of a measurement, each row's rank towards that end, from 0 to 1.
-        That shows a link in rows that lie on one side of the cut. Otherwise it is the degrees."""
-        item, side = self.items[condition], self.side(condition)
-        if not side or self.data.quantities:
+        """For a range of a measurement, each row's rank from 0 to 1, counted towards the range's
+        `side`. That shows a link among rows that lie on one side of a cut, too. For any other
+        condition it is the degrees."""
+        item = self.items[condition]
+        if self.data.quantities or item in self.data.categories or self.is_apart[condition]:
             return self.database.column(condition)
-        values, ranks = self.ordinary.values_of(item), np.zeros(len(self.data))
-        middles = (values.searchsorted(values) + values.searchsorted(values, "right")) / 2
-        ranks[self.ordinary.rows_of(item)] = middles / len(values)
-        return ranks if side > 0 else 1 - ranks
+        if item not in self._ranks:
+            values, self._ranks[item] = self.ordinary.values_of(item), np.zeros(len(self.data))
+            middles = (values.searchsorted(values) + values.searchsorted(values, "right")) / 2
+            self._ranks[item][self.ordinary.rows_of(item)] = middles / len(values)
+        return self._ranks[item] if self.side(condition) >= 0 else 1 - self._ranks[item]
 
     @cached_property
     def item_squares(self) -> np.ndarray:

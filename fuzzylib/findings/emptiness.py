@@ -8,6 +8,7 @@ from fuzzylib.findings.examination import Examiner
 _ONLY_CHANCE = "Nothing was found that is both plain to see and beyond chance."
 _NEARLY_ALL = 0.9
 """Terms hardly split a column if one of them has this share of its rows, and no value does."""
+_FEW_GOODS = 4
 _NAMED = 3
 
 
@@ -19,6 +20,11 @@ def why_empty(design: Design, examiner: Examiner) -> str:
         reasons.append(
             f"The terms of {_some(unsplit)} put nearly all rows in one range, which can hide a "
             "link; `ga` or `quantile` terms would split them."
+        )
+    if 1 < design.goods.sum() <= _FEW_GOODS:
+        reasons.append(
+            "With so few items, a basket's size accounts for most links; "
+            "`layout: table` compares columns of yes and no without it."
         )
     if examiner.confounders_found:
         columns = _some(list(dict.fromkeys(examiner.confounders_found)))

@@ -71,7 +71,8 @@ class Tests:
         if is_series and log_p + correction > LOG_ERROR_RATE and len(rows):
             # Slow swings make a long series worth a few rows. What is left of it within short
             # stretches of time is worth far more, and shows a real link just as well.
-            columns = np.array([design.graded(condition), claim.outcome, *controls])
+            x = design.graded(condition) if design.side(condition) else degrees
+            columns = np.array([x, claim.outcome, *controls])
             changes = np.ascontiguousarray(columns[:, rows])
             centre(changes, self._effects.short_stretches()[rows].astype(np.uint32))
             columns[:, rows] = changes

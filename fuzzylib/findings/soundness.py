@@ -28,15 +28,16 @@ def sound_consequents(regression: Regression, claim: Claim) -> dict[int, Conting
     """With their counts. Striking ones come first, and then the least likely by chance."""
     design, tally = regression.design, regression.design.tally
 
+    if claim.avoids:
+        return _sound_avoidance(design, claim)
+
     def tables(matching: np.ndarray) -> list[Contingency]:
-        found = tally.tables(matching, claim.consequents, claim.counted, claim.size_classes)
-        return [table.opposite() for table in found] if claim.avoids else found
+        return tally.tables(matching, claim.consequents, claim.counted, claim.size_classes)
 
     own = tables(claim.matching)
-    are_plain = [_is_avoided(table) if claim.avoids else _is_plain(table) for table in own]
-    if not any(are_plain):
+    if not any(are_plain := list(map(_is_plain, own))):
         return {}
-    vaguer = [] if claim.avoids else list(map(tables, _vaguer(regression, claim)))
+    vaguer = map(tables, _vaguer(regression, claim))
     sound = {
         consequent: table
         for consequent, is_plain, table, *others in zip(
@@ -55,6 +56,20 @@ def sound_consequents(regression: Regression, claim: Claim) -> dict[int, Conting
         return is_dull, -round(table.log_likelihood_ratio, 6), not design.is_presence[consequent]
 
     return {consequent: sound[consequent] for consequent in sorted(sound, key=rank)}
+
+
+def _sound_avoidance(design: Design, claim: Claim) -> dict[int, Contingency]:
+    """The item must be far rarer than in baskets with as many other items, and than in all the
+    other baskets, with which the sentence compares it."""
+    for classes in (claim.size_classes, design.tally.one_class):
+        (table,) = design.tally.tables(
+            claim.matching, claim.consequents[:1], claim.counted, classes
+        )
+        if not table.confidence < AVOIDED * table.elsewhere:
+            return {}
+    return (
+        {claim.consequents[0]: table} if _rests_on_many(design, claim, claim.consequents[0]) else {}
+    )
 
 
 def _vaguer(regression: Regression, claim: Claim) -> list[np.ndarray]:
@@ -77,10 +92,6 @@ def _is_plain(table: Contingency) -> bool:
     return table.hits >= FEWEST_ROWS and table.confidence >= least
 
 
-def _is_avoided(table: Contingency) -> bool:
-    return table.hits >= FEWEST_ROWS and 1 - table.confidence <= AVOIDED * (1 - table.elsewhere)
-
-
 def _visibly_above(share: float) -> float:
     """Near 0 or 1, a third of the way to that end is as visible as a whole step elsewhere."""
     return share + min(_STEP, share / 3, (1 - share) / 3)
@@ -89,9 +100,12 @@ def _visibly_above(share: float) -> float:
 def _rests_on_many(design: Design, claim: Claim, consequent: int) -> bool:
     if design.data.dependence.subjects is None:
         return True
-    subjects = design.data.dependence.subjects.numbers()
-    if np.count_nonzero(np.bincount(subjects)) < _MANY_SUBJECTS:
+    subjects = design.data.dependence.subjects.codes
+    is_named = subjects >= 0
+    if np.count_nonzero(np.bincount(subjects[is_named])) < _MANY_SUBJECTS:
         return True
     hits = claim.matching & (design.tally.mask([consequent]) != claim.avoids)
-    of_each = np.bincount(subjects[hits])
-    return bool(np.count_nonzero(of_each) >= FEWEST_ROWS and 2 * of_each.max() <= of_each.sum())
+    of_each, unnamed = np.bincount(subjects[hits & is_named]), (hits & ~is_named).sum()
+    # Rows without a subject might all be of one, unless most rows lack theirs.
+    several = np.count_nonzero(of_each) + (unnamed if is_named.mean() < 1 / 2 else 0)
+    return bool(several >= FEWEST_ROWS and 2 * of_each.max(initial=0) <= hits.sum())

@@ -29,7 +29,7 @@ def _sentence(findings: Rules, at: int) -> str:
         both, elsewhere = matches - hits, 1 - elsewhere
         how_many = f"only {both:,} ({percent(both / matches)})" if both else "none"
         outcome = f"{how_many} {'also have' if has_goods else 'have'} {terms.label_of(consequent)}"
-        others = "the other baskets with as many other items"
+        others = "the other baskets"
     else:
         outcome = (
             f"{hits:,} ({percent(hits / matches)}) {_outcome(terms, consequent, also=has_goods)}"

@@ -11,7 +11,7 @@ from fuzzylib.core.transactions import Transactions
 
 # Patterns for a column's name, in lower case and without punctuation.
 _RESULT = (
-    "target|label|outcome|result|diagnosis|churn(ed)?|exited|attrition|surviv(ed|al)|died"
+    "target|label|outcome|result|decision|diagnosis|churn(ed)?|exited|attrition|surviv(ed|al)|died"
     "|default(ed)?|fraud|spam|admit(ted)?|approved|converted|cancell?ed|profit|price|sales|revenue"
 )
 _OUTCOME = f"(is|has|was)?({_RESULT}|class|total|cnt)"
