@@ -156,10 +156,7 @@ def _day_readings(day: pa.Array, day_first: bool | None) -> list[np.ndarray]:
     codes, days = distinct_cells(day)
     texts = [re.sub(r"(?<=[a-z]{3})[a-z]+", "", re.sub(r"\W+", " ", d)) for d in days.to_pylist()]
     orders = {None: [_DAY_FIRST, _MONTH_FIRST], True: [_DAY_FIRST], False: [_MONTH_FIRST]}
-    readings = [
-        np.array([_day(text, (*order, *_PLAIN)) for text in texts], "datetime64[s]")[codes]
-        for order in orders[day_first]
-    ]
+    readings = [_days(texts, (*order, *_PLAIN))[codes] for order in orders[day_first]]
 
     def demerit(reading: np.ndarray) -> tuple[int, int]:
         known = reading[~np.isnat(reading)].astype(np.int64)
@@ -186,8 +183,11 @@ def _only_reading(
     return readings[0]
 
 
-def _day(text: str, formats: tuple[str, ...]) -> datetime | None:
+def _days(texts: list[str], formats: tuple[str, ...]) -> np.ndarray:
+    """Each by the first format that fits. `strptime` is slow if the format keeps changing."""
+    days = np.full(len(texts), np.datetime64("NaT", "s"))
     for date_format in formats:
-        with suppress(ValueError):
-            return datetime.strptime(text, date_format)
-    return None
+        for at in np.flatnonzero(np.isnat(days)):
+            with suppress(ValueError):
+                days[at] = datetime.strptime(texts[at], date_format)
+    return days

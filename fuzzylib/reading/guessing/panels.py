@@ -21,7 +21,7 @@ def worth_loading(names: Sequence[str], rows: TextRows, source: Source) -> list[
     """The columns that a guess may want, by their names or by dates in the first `rows`."""
     found = []
     for at, name in enumerate(names):
-        is_subject = source.subject is None and words.says(name, words.ANY_SUBJECT)
+        is_subject = source.subject is None and words.may_be_subject(name)
         is_time = source.time is None and not words.says(name, words.NOT_THE_TIME)
         is_dated = (looks_temporal(row[at]) for row in rows if at < len(row))
         if is_subject or (is_time and (words.says(name, _TIMES) or any(is_dated))):

@@ -47,7 +47,7 @@ def guess_subject(
         return list(_KINDS).index(kinds[column]), *(not merit for merit in merits)
 
     for column in sorted(kinds, key=precedence):
-        if len(distinct_cells(sheet.columns[column])[1]) == len(sheet):
+        if cases.are_rows and len(distinct_cells(sheet.columns[column])[1]) == len(sheet):
             continue  # This is quicker to see than what follows.
         name, named = sheet.names[column], cases.names_in(column)
         codes, in_conflict = cases.shared(named.codes)

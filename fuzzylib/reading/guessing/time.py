@@ -86,7 +86,7 @@ class _Clues:
             return True
         others = [column for column in self.columns if column not in columns]
         if not self.cases.are_rows:
-            others = self.named(words.ANY_SUBJECT, others)
+            others = [column for column in others if words.may_be_subject(self.names[column])]
         cells = (self.cases.sheet.columns[column] for column in others[:COLUMNS_TRIED])
         units = (self.cases.least(distinct_cells(column)[0]) for column in cells)
         return any(make_panel(codes, ranks) for codes in units)

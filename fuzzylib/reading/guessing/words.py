@@ -47,7 +47,6 @@ BARE_ID = rf"id{CODE}?|nr"
 ORDER_OF_LINES = rf"{_SALES}|.*({_SALES}|txn|bill|bestell(ung)?|rechnungs?){CODE}"
 UNIT_OF_PANEL = rf"{_UNITS}({CODE}|name)?"
 """These are ordinary categories, unless each is followed through time."""
-ANY_SUBJECT = f"{SUBJECT}|{GROUP}|{UNIT_OF_PANEL}"
 NOT_STAFF = rf".*({_SERVED}|member|household).*"
 CODED = rf".+{_ID}|(id|cod).+"
 NEVER_A_COUNT = rf"({_SERVED}){CODE}?|.*(id|key|code)|(id|cod).+"
@@ -74,6 +73,10 @@ ANY_DATE = r".*(date|time|timestamp)|(created|ordered|sold|purchased)(at|on)?"
 # The header above baskets that run across the cells.
 PLACE_IN_BASKET = r"(item|product|article|basket|goods).*|(v|col|column|unnamed)?\d+"
 BASKET_HEADER = r"(item|product|article|basket|goods|transaction|order|purchase).{0,12}|t?id|no|"
+
+
+def may_be_subject(name: str) -> bool:
+    return any(says(name, pattern) for pattern in (SUBJECT, GROUP, UNIT_OF_PANEL))
 
 
 def says(name: str, pattern: str) -> bool:
