@@ -43,6 +43,9 @@ def read(data: Table | Iterable[Any] | None = None, **source: Any) -> Transactio
         The columns of baskets, if they have other names.
     columns, ignore, nominal : list of str, optional
         The columns of a table to use, to leave out, and to take as categories.
+    subject, time : str, optional
+        The columns that say whose each transaction is, and when it was made. By default they are
+        those that clearly play these parts, and "none" turns either off.
     simulate : dict, optional
         The keys of a simulation, such as ``{"kind": "planted"}``.
 

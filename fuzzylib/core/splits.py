@@ -66,25 +66,32 @@ def _ways_to_split(
     rng: np.random.Generator,
 ) -> Iterator[np.ndarray]:
     """From the way that leaks least to the way that leaks most."""
-    subjects, time = dependence.subjects, dependence.time
-    of_subjects = _groups([subjects.codes, *copies], size) if subjects else None
+    subjects, time, records = dependence.subjects, dependence.time, _groups(copies, size)
+
+    def dealt(*codings: np.ndarray) -> np.ndarray:
+        return _dealt(_groups(codings, size), wanted, rng)
+
+    def by_subject(codes: np.ndarray) -> Iterator[np.ndarray]:
+        yield dealt(codes, *copies)
+        if copies:  # They may link most of the subjects to each other.
+            yield dealt(codes)
+
     are_many = subjects and len(np.unique(subjects.codes[subjects.codes >= 0])) >= _MANY_SUBJECTS
-    records = _groups(copies, size)
-    if of_subjects is not None and are_many:
-        yield _dealt(of_subjects, wanted, rng)
+    if subjects and are_many:
+        yield from by_subject(subjects.codes)
     if time:
         yield _in_stretches(time.moments, records, wanted, rng)
-    if of_subjects is not None:
-        yield _dealt(of_subjects, wanted, rng)
+    if subjects and not are_many:
+        yield from by_subject(subjects.codes)
     if time:
-        yield _dealt(_groups([_ranks(time.moments), *copies], size), wanted, rng)
-    if of_subjects is not None:  # Only those that are too large for a part are broken up.
-        too_large = np.bincount(of_subjects)[of_subjects] > wanted.min()
-        yield _dealt(_groups([np.where(too_large, -1, of_subjects), *copies], size), wanted, rng)
-    yield _dealt(records, wanted, rng)
+        yield dealt(_ranks(time.moments), *copies)
+    if subjects:  # Only those that are too large for a part are broken up.
+        numbers = subjects.numbers()
+        yield dealt(np.where(np.bincount(numbers)[numbers] > wanted.min(), -1, numbers), *copies)
+    yield dealt(records)
 
 
-def _groups(codings: list[np.ndarray], size: int) -> np.ndarray:
+def _groups(codings: Sequence[np.ndarray], size: int) -> np.ndarray:
     """A number for each row, which rows share if a chain of equal codes links them.
 
     A code of -1 links nothing. The numbers follow the order of the first coding.

@@ -139,7 +139,7 @@ def _read_frame(frame: Any, source: Source) -> Sheet:
     columns = [_series(frame.index.get_level_values(name)) for name in index]
     index = list(map(str, index))
     fields: dict[str, Any] = {"nominal": nominal, "index": index}
-    if not index and hasattr(frame.index, "dayofweek"):  # Dates or periods.
+    if not index and hasattr(frame.index, "day_of_week"):  # Dates or periods.
         fields["row_dates"] = _series(frame.index).cells
 
     others, items = _sparse_items(names, kinds, source)

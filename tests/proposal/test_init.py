@@ -298,3 +298,47 @@ def test_real_files_get_their_readings(real_data, tmp_path, name, expected):
     said = write_config(real_data / f"business/{name}.csv.gz", tmp_path / "config.yaml", [])
     assert re.search(expected, said, re.DOTALL)
     assert "Not sure" not in said
+
+
+def visits(dates):
+    rng = np.random.default_rng(0)
+    columns = {"patient": np.arange(120) % 20, "date": dates}
+    return pd.DataFrame(columns | {name: rng.normal(50, 9, 120).round(1) for name in "xyz"})
+
+
+@pytest.mark.parametrize(
+    ("dates", "time", "day_first"),
+    [
+        ([f"2024-03-{1 + at // 5:02}" for at in range(120)], ["date"], None),
+        ([f"03/{1 + at // 10}/2024" for at in range(120)], ["date"], False),
+        ([f"{at // 5}.03.2024" for at in range(120)], None, None),
+    ],
+)
+def test_the_subject_and_time_are_written_so_that_they_read_as_guessed(
+    tmp_path, dates, time, day_first
+):
+    source = propose(tmp_path, visits(dates), "layout=table")[0].source
+    assert (source.subject, source.time, source.day_first) == ("patient", time, day_first)
+    stated, guessed = read(source), fz.read(source.path, layout="table")
+    assert stated.items == guessed.items == ["x", "y", "z"]
+    np.testing.assert_array_equal(stated.dependence.time.moments, guessed.dependence.time.moments)
+
+
+def test_none_is_kept(tmp_path):
+    frame = visits(pd.date_range("2024-01-01", periods=120))
+    source = propose(tmp_path, frame, "layout=table", "subject=none", "time=none")[0].source
+    assert not read(source).dependence
+
+
+def test_a_spike_is_offered_as_missing_and_not_taken(tmp_path):
+    frame = visits("").drop(columns=["patient", "date"])
+    frame.loc[::10, ["x", "z"]] = -200
+    assert "-200 in x, z" in init(tmp_path, frame)
+    assert points_of(tmp_path)[0].source.missing is None
+    config = tmp_path / "config.yaml"
+    config.write_text(config.read_text().replace("# missing:", "missing:"))
+    assert read(points_of(tmp_path)[0].source).frequencies.tolist() == [108, 120, 108]
+
+
+def test_an_item_called_none_is_excluded(tmp_path):
+    assert propose(tmp_path, SHOP.replace("Postage", "NONE"))[0].source.exclude == ["NONE"]

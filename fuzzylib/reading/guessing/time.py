@@ -10,7 +10,14 @@ from fuzzylib.reading.cases import Cases
 from fuzzylib.reading.dates import are_clocks, blank_cells, share_of_dates
 from fuzzylib.reading.guessing import words
 from fuzzylib.reading.guessing.panels import count_different, free_columns, make_panel
-from fuzzylib.reading.guessing.scale import COLUMNS_TRIED, HALF, HANDFUL, MOST, NEARLY_ALL
+from fuzzylib.reading.guessing.scale import (
+    COLUMNS_TRIED,
+    HALF,
+    HANDFUL,
+    MOST,
+    NEARLY_ALL,
+    OVER_HALF,
+)
 from fuzzylib.reading.header import SAMPLE
 from fuzzylib.reading.sheet import distinct_cells, is_text, lowered
 from fuzzylib.reading.time_order import cell_times, different_cells, joint_ranks, ranks_of
@@ -124,4 +131,4 @@ class _Clues:
         steps = np.diff(self._known_times(column))
         if not len(steps):
             return False
-        return bool(np.isclose(steps, np.median(steps), _STEP_TOLERANCE, 0).mean() >= MOST)
+        return bool(np.isclose(steps, np.median(steps), _STEP_TOLERANCE, 0).mean() >= OVER_HALF)
