@@ -27,10 +27,11 @@ if TYPE_CHECKING:
     )
     from fuzzylib.api.findings import discover
     from fuzzylib.api.frames import to_frame
+    from fuzzylib.api.profiling import structure
     from fuzzylib.api.stages import find_rules, fuzzify, learn, mine, read
     from fuzzylib.api.using import evidence, explained, predict, score, to_mlxtend
 
-_MODULES = ("stages", "findings", "using", "frames", "comparing", "drawing")
+_MODULES = ("stages", "profiling", "findings", "using", "frames", "comparing", "drawing")
 """Those of `api`, in the order in which a name is looked for. The slowest to load come last."""
 
 __all__ = [
@@ -52,6 +53,7 @@ __all__ = [
     "predict",
     "read",
     "score",
+    "structure",
     "to_frame",
     "to_mlxtend",
 ]

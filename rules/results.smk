@@ -50,7 +50,7 @@ rule tables:
 
 
 rule compare:
-    """Set a data set's methods side by side, in tables and figures."""
+    """Set a data set's methods side by side, in tables and figures, and say how it is built."""
     input:
         script=script_file("compare.py"),
         files=files_of(figure_settings),
@@ -61,7 +61,7 @@ rule compare:
         outdated=pipeline.outdated("compare"),
     output:
         reported_file("{dataset}/comparison.csv"),
-        result_files("{dataset}/summary.json", "{dataset}/timings.csv"),
+        result_files("{dataset}/summary.json", "{dataset}/structure.csv", "{dataset}/timings.csv"),
         receipt("{dataset}/compare"),
     log:
         log_file("{dataset}/compare"),

@@ -39,7 +39,8 @@ def main(
             methods.append(MethodResults(method, settings, overview, rules, findings, applying))
             pictures += figures["pictures"]
         files = _by_file(job.output / name, [*pictures, *dataset["pictures"]])
-        sections.append(Section(name, dataset["comparison"], methods, counted["histograms"], files))
+        comparison, structure = dataset["comparison"], dataset["structure"]
+        sections.append(Section(name, comparison, structure, methods, counted["histograms"], files))
     across = None
     if isinstance(study, Entry):  # With one data set, the list is empty.
         files = _by_file(job.output / "_study", study["pictures"])

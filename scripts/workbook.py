@@ -13,4 +13,5 @@ def main(
         rules[setup.method] = found["rules"]
         if setup.settings.discovery.count:
             findings[setup.method] = chosen["findings"]
-    write_workbook(job.files / "results.xlsx", findings, rules, compared["comparison"])
+    structure, comparison = compared["structure"], compared["comparison"]
+    write_workbook(job.files / "results.xlsx", findings, structure, rules, comparison)

@@ -5,13 +5,17 @@ from pathlib import Path
 
 from fuzzylib.evaluation.results import Comparison, Overview
 from fuzzylib.output.catalogue import LEADING_RULES_TABLE
-from fuzzylib.output.files import write_json, write_rows
+from fuzzylib.output.files import Rows, write_json, write_rows
 from fuzzylib.output.latex import write_tables
 from fuzzylib.output.small_tables import comparison_tables, step_tables, top_rules
+from fuzzylib.output.structure_table import HEADER
 
 
-def write_dataset(folder: Path, comparison: Comparison, overviews: Mapping[str, Overview]) -> None:
+def write_dataset(
+    folder: Path, comparison: Comparison, overviews: Mapping[str, Overview], structure: Rows
+) -> None:
     write_json(folder / "summary.json", comparison.facts)
+    write_rows(folder / "structure", structure, header=HEADER)
     write_rows(folder / "comparison", comparison.methods)
     if comparison.splits:
         write_rows(folder / "splits", comparison.splits)

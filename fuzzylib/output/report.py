@@ -60,6 +60,7 @@ class Section:
 
     name: str
     comparison: Comparison
+    structure: list[Row]
     methods: list[MethodResults]
     histograms: Histograms
     pictures: dict[Path, Picture]

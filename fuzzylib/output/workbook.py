@@ -1,4 +1,4 @@
-"""results.xlsx: one data set's findings, rules, terms, comparison and cleaning."""
+"""results.xlsx: one data set's findings, structure, rules, terms, comparison and cleaning."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -16,6 +16,7 @@ from fuzzylib.core.terms import Terms
 from fuzzylib.evaluation.results import Comparison
 from fuzzylib.measures import MEASURES, NumberStyle, Use, measures_for
 from fuzzylib.output.excerpts import excerpt, fair_share, measures_shown
+from fuzzylib.output.files import Rows
 from fuzzylib.output.finding_sentences import NOTHING
 from fuzzylib.output.rule_texts import RuleTexts, TermTexts
 from fuzzylib.output.small_tables import heading
@@ -65,7 +66,11 @@ class Tab(NamedTuple):
 
 
 def write_workbook(
-    path: Path, findings: Mapping[str, Rules], rules: Mapping[str, Rules], comparison: Comparison
+    path: Path,
+    findings: Mapping[str, Rules],
+    structure: Rows,
+    rules: Mapping[str, Rules],
+    comparison: Comparison,
 ) -> None:
     """It shows no timings, so that the same results give the same bytes."""
     facts = comparison.facts
@@ -74,6 +79,7 @@ def write_workbook(
     cleaning += facts.get("notes", [])
     tabs = [
         _findings(findings),
+        _structure(structure),
         _rules(rules),
         _terms({method: mined.terms for method, mined in rules.items()}),
         _comparison(comparison),
@@ -156,6 +162,18 @@ def _findings(findings: Mapping[str, Rules]) -> Tab:
     names = ["sentence", *measures_for(Use.FINDINGS), *_SIDES]
     tables = {method: rule_table(found).select(names) for method, found in findings.items()}
     return _stacked("Finding", tables, sum(map(len, tables.values())))
+
+
+def _structure(facts: Rows) -> Tab:
+    shown = facts or [{"sentence": "No column was found to restate another."}]
+    sentences, kinds, columns = (
+        pa.array([fact.get(key) for fact in shown], pa.string())
+        for key in ("sentence", "kind", "columns")
+    )
+    first = TabColumn("How the file is built", sentences, "wrapped", 100)
+    return Tab(
+        "Structure", [first, TabColumn("Kind", kinds), TabColumn("Columns", columns, width=60)]
+    )
 
 
 def _rules(rules: Mapping[str, Rules]) -> Tab:
