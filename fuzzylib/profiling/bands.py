@@ -13,10 +13,10 @@ from fuzzylib.profiling.determination import KIND, TYPOS
 from fuzzylib.profiling.notes import Fact, Notes
 from fuzzylib.profiling.phrases import name, words
 
-_BAND_WORDS = (
+_BAND_WORDS = words(
     "group grp gp band bracket range bin binned bucket class cat category level tier quartile "
     "quintile decile is has high low over under above below"
-).split()
+)
 _SHORTEST_STEM = 3
 _MOST_NAMESAKES = 10
 """A stem that more numbers share, as q1 to q50 do, shows nothing."""

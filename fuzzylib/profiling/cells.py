@@ -10,6 +10,8 @@ import numpy as np
 
 from fuzzylib.core.transactions import Transactions
 
+LEAST_COVERED = 0.8
+"""A column restates another only if that has a value in this share of the rows where it has one."""
 _SAMPLE_CELLS, _FEWEST_SAMPLED, _MOST_SAMPLED = 200_000, 800, 2000
 
 
@@ -50,6 +52,10 @@ class Cells:
         """Items by sampled rows."""
         places = [self._place[item] for item in items]
         return (self._as_written if as_written else self._ordinary)[places]
+
+    def variety(self, item: int) -> int:
+        """The number of different values."""
+        return 1 + int(np.count_nonzero(np.diff(self.data.values_of(item))))
 
     def _sampled(self) -> np.ndarray:
         """The rows come in a shuffled order that depends only on their values."""

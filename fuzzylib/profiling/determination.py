@@ -8,7 +8,8 @@ import math
 
 import numpy as np
 
-from fuzzylib.profiling.cells import Cells, where_known
+from fuzzylib.core.disclosure import FEWEST_ROWS
+from fuzzylib.profiling.cells import LEAST_COVERED, Cells, where_known
 from fuzzylib.profiling.chance import is_beyond_chance, log_arrangements, log_choices
 from fuzzylib.profiling.notes import Fact, Notes, reached
 from fuzzylib.profiling.phrases import name, names
@@ -16,16 +17,17 @@ from fuzzylib.profiling.phrases import name, names
 KIND = "determines"
 TYPOS = 0.005
 """The share of the errors of guessing that may remain."""
-_NAMESAKES, _MANY_CATEGORIES = 0.1, 10
+_NAMESAKES, _MANY_CATEGORIES = 0.15, 10
 """So many may remain if the determined column has many categories: two states have a Springfield.
 With few categories, a link that is only nearly exact is a finding."""
-_LEAST_REPEATED, _LEAST_COVERED = 0.5, 0.8
-"""The share of rows whose category occurs again, and the share of the determined column's values
-that stand beside a category."""
+_LEAST_REPEATED = 0.5
+"""The share of rows whose category must occur again."""
 _COMPARISONS, _FEWEST_PAIRS = 20_000_000, 64
 """The search for suspects compares about so many cells in all."""
-_SUSPECT = 0.4
-"""Rows of one category differ in a suspect at most this often, relative to any two rows."""
+_SUSPECT, _SUSPECT_AMONG_MANY = 0.08, 0.4
+"""Rows of one category differ in a suspect at most this often, relative to any two rows. The second
+is for a suspect with many categories."""
+_FEWEST_EXPECTED = 3
 
 
 def note_determination(cells: Cells, notes: Notes) -> None:
@@ -35,9 +37,9 @@ def note_determination(cells: Cells, notes: Notes) -> None:
             _merge_synonyms(cells, notes, item, notes.in_play(suspects[item]))
     follows: dict[int, dict[int, int]] = {}
     # Coarse columns come first, so that no step is taken which a chain of others implies.
-    for item in sorted(notes.in_play(suspects), key=lambda item: _variety(cells, item)):
+    for item in sorted(notes.in_play(suspects), key=cells.variety):
         follows[item] = {}
-        for other in sorted(notes.in_play(suspects[item]), key=lambda o: -_variety(cells, o)):
+        for other in sorted(notes.in_play(suspects[item]), key=lambda o: -cells.variety(o)):
             if other not in reached(follows, item) and item not in reached(follows, other):
                 errors = exceptions(cells, item, other)
                 follows[item] |= {} if errors is None else {other: errors}
@@ -47,16 +49,25 @@ def note_determination(cells: Cells, notes: Notes) -> None:
             notes.determined |= errors_of.keys() - notes.outcomes
             others = sorted(errors_of)
             sentence = f"Each {name(cells.data, item)} has one {names(cells.data, others)}"
+            sentence += " where that applies" if notes.apart.keys() & others else ""
             sentence += _but_for(max(errors_of.values()), len(cells.data))
             notes.facts.append(Fact(KIND, [item, *others], sentence))
 
 
-def exceptions(cells: Cells, item: int, other: int, allowed: float | None = None) -> int | None:
+def exceptions(cells: Cells, item: int, other: int) -> int | None:
     """The number of rows in which `item` fails to give `other`, or None if it does not determine
     it."""
-    column = cells.column(other)
-    keys, values = map(_codes, where_known(cells.column(item), column))
-    if not len(keys) or len(keys) < _LEAST_COVERED * np.count_nonzero(~np.isnan(column)):
+    is_nested = other in cells.data.categories and cells.variety(item) >= 2 * cells.variety(other)
+    tried, column = len(cells.nominal) * len(cells.items), cells.column(other)
+    # It must hold without the values that were set apart, but those are no excuse for errors.
+    if _errors(cells.column(item), column, tried, is_nested) is None:
+        return None
+    return _errors(cells.column(item, as_written=True), column, tried, is_nested)
+
+
+def _errors(first: np.ndarray, second: np.ndarray, tried: int, is_nested: bool) -> int | None:
+    keys, values = map(_codes, where_known(first, second))
+    if not len(keys) or len(keys) < LEAST_COVERED * np.count_nonzero(~np.isnan(second)):
         return None
     repeated = np.bincount(keys)[keys] > 1  # A category of one row would determine anything.
     if repeated.mean() < _LEAST_REPEATED:
@@ -67,16 +78,13 @@ def exceptions(cells: Cells, item: int, other: int, allowed: float | None = None
     errors = len(keys) - int(hits.sum())
     # The first row of each category cannot be wrong.
     by_guessing = (len(keys) - len(usual)) * (1 - counts.max() / len(keys))
-    if allowed is None:
-        # The entropy keeps a few large categories with a tail of rare ones from counting as many.
-        many = math.exp(log_arrangements(counts) / len(keys)) >= _MANY_CATEGORIES / 2
-        many &= other in cells.data.categories and np.count_nonzero(counts) >= _MANY_CATEGORIES
-        allowed = _NAMESAKES if many else TYPOS
-    if errors > allowed * by_guessing:
+    # Two large categories with a tail of rare ones are not many.
+    has_many = np.count_nonzero(counts) >= _MANY_CATEGORIES and counts.max() <= len(keys) / 2
+    if errors > (_NAMESAKES if is_nested and has_many else TYPOS) * by_guessing:
         return None
+    # An order of the rows that fits as well is a value for each key, and then the errors.
     as_good = log_arrangements(np.bincount(usual))
     as_good += log_choices(len(keys), errors) + errors * math.log(len(counts))
-    tried = len(cells.nominal) * len(cells.items)
     return errors if is_beyond_chance(log_arrangements(counts) - as_good, tried) else None
 
 
@@ -107,6 +115,8 @@ def _suspects(cells: Cells) -> dict[int, list[int]]:
         rows = np.ascontiguousarray(cells.sample(items.tolist()).T, np.float32)
     differing, compared = _differences(rows[1:], rows[:-1])
     usual_share = differing / np.maximum(compared, 1)
+    has_many = [len(cells.data.categories.get(item, ())) >= _MANY_CATEGORIES for item in items]
+    allowed = np.where(has_many, _SUSPECT_AMONG_MANY, _SUSPECT)
     most_pairs = max(_FEWEST_PAIRS, _COMPARISONS // (len(cells.nominal) * len(items)))
     suspects = {}
     for place, item in enumerate(cells.nominal):
@@ -115,7 +125,7 @@ def _suspects(cells: Cells) -> dict[int, list[int]]:
         alike = alike[:: len(alike) // most_pairs + 1]
         differing, compared = _differences(rows[order[alike]], rows[order[alike + 1]])
         expected = usual_share * compared
-        is_suspect = (differing <= _SUSPECT * expected) & (expected >= 1 / _SUSPECT)
+        is_suspect = (differing <= allowed * expected) & (expected >= _FEWEST_EXPECTED)
         suspects[item] = [other for other in items[is_suspect].tolist() if other != item]
     return suspects
 
@@ -125,10 +135,6 @@ def _differences(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.
     with np.errstate(invalid="ignore", over="ignore"):
         gaps = np.abs(first - second)
     return (gaps > 0).sum(axis=0, dtype=np.int16), (gaps >= 0).sum(axis=0, dtype=np.int16)
-
-
-def _variety(cells: Cells, item: int) -> int:
-    return 1 + np.count_nonzero(np.diff(cells.data.values_of(item)))
 
 
 def _preference(cells: Cells, notes: Notes, item: int) -> tuple[bool, int, float]:
@@ -141,9 +147,9 @@ def _merge_synonyms(cells: Cells, notes: Notes, item: int, suspects: list[int]) 
     """Of columns that determine each other, as a code and its label do, only one is kept."""
     errors_of = {}
     for other in suspects:
-        if _variety(cells, other) >= (1 - _NAMESAKES) * _variety(cells, item):
-            back = exceptions(cells, other, item, TYPOS)
-            forth = None if back is None else exceptions(cells, item, other, TYPOS)
+        if cells.variety(other) >= cells.variety(item) / 2:
+            back = exceptions(cells, other, item)
+            forth = None if back is None else exceptions(cells, item, other)
             if back is not None and forth is not None:
                 errors_of[other] = max(back, forth)
     if errors_of:
@@ -156,6 +162,6 @@ def _merge_synonyms(cells: Cells, notes: Notes, item: int, suspects: list[int]) 
 
 def _but_for(errors: int, rows: int) -> str:
     """The end of a sentence."""
-    if errors < 0.005 * rows:
+    if errors < FEWEST_ROWS or errors < rows / 100:
         return ", with a few exceptions." if errors else "."
-    return f", in all but {max(errors / rows, 0.01):.0%} of the rows."
+    return f", in all but {errors / rows:.0%} of the rows."

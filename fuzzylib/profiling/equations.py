@@ -1,4 +1,4 @@
-"""A formula as people write it, such as "BMI = 703 × weight / height²"."""
+"""A formula as people write it, such as "BMI = weight / height²"."""
 
 from typing import NamedTuple
 
@@ -6,10 +6,11 @@ import numpy as np
 
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.profiling.phrases import name, names, number
+from fuzzylib.profiling.relations import TYPOS
 
-_MOST_WRITTEN = 8
+_MOST_WRITTEN, _MOST_DIGITS = 8, 9
 _EXACT = 1e-3
-"""An equation has an equals sign if no sampled row is off by this share of the result's spread."""
+"""A row meets an equation if it is off by no more than this share of the result's spread."""
 _POWERS = {1.0: "{}", 2.0: "{}²", 3.0: "{}³", 0.5: "√{}"}
 _TIMES, _MINUS = "\N{MULTIPLICATION SIGN}", "\N{MINUS SIGN}"
 
@@ -29,32 +30,36 @@ class Equation(NamedTuple):
 def sentence(data: Transactions, equation: Equation, is_round: bool) -> str:
     (result, *inputs), weights, columns, is_product = equation
     rest = columns[0] - weights @ columns[1:]
-    constant = _round_constant(rest, is_product, _EXACT * columns[0].std())
-    errors = abs(rest - (np.log(constant) if is_product else constant))
-    is_exact = errors.max() <= _EXACT * columns[0].std()
-    about = "" if is_exact else "about "
-    if is_round and not is_product and (weights == -1).all():
-        return f"{names(data, sorted(equation.items))} add up to {about}{number(constant)}."
-    if is_round and not is_product and (weights == weights[0]).all() and constant == 0:
-        if np.isclose(weights.sum(), 1):
-            return f"{name(data, result)} is {about}the mean of {names(data, inputs)}."
-        if weights[0] == 1 and len(inputs) > _MOST_WRITTEN:
-            return f"{name(data, result)} is {about}the sum of {names(data, inputs)}."
+    negligible = _EXACT * np.ptp(np.quantile(columns[0], [0.1, 0.9]))
+    constant = _round_constant(rest, is_product, negligible)
+    is_off = abs(rest - (np.log(constant) if is_product else constant)) > negligible
+    is_exact = is_off.mean() <= TYPOS
+    about, end = "" if is_exact else "about ", "."
+    if is_exact and is_off.any():
+        end = ", with a few exceptions."
+    start, all_inputs = f"{name(data, result)} is {about}", names(data, inputs)
+    is_plain_sum = is_round and not is_product and (weights == weights[0]).all()
+    if is_plain_sum and weights[0] == -1:
+        return f"{names(data, sorted(equation.items))} add up to {about}{number(constant)}{end}"
+    if is_plain_sum and constant == 0 and np.isclose(weights.sum(), 1):
+        return f"{start}the mean of {all_inputs}{end}"
+    if is_plain_sum and constant == 0 and weights[0] == 1 and len(inputs) > _MOST_WRITTEN:
+        return f"{start}the sum of {all_inputs}{end}"
     if not is_round or len(inputs) > _MOST_WRITTEN:
         how = "a product of powers" if is_product else "a weighted sum"
-        return f"{name(data, result)} is {about}{how} of {names(data, inputs)}."
+        return f"{start}{how} of {all_inputs}{end}"
     terms = [(name(data, item), float(w)) for item, w in zip(inputs, weights, strict=True)]
     written = _product(terms, constant) if is_product else _sum(terms, constant)
-    return f"{name(data, result)} {'=' if is_exact else 'is about'} {written}."
+    return f"{name(data, result)} = {written}{end}" if is_exact else f"{start}{written}{end}"
 
 
 def _round_constant(rest: np.ndarray, is_product: bool, negligible: float) -> float:
     """The plainest number that is as near the middle of `rest` as most of its values are."""
     middle = float(np.median(rest))
-    slack = max(float(np.quantile(abs(rest - middle), 0.75)), negligible)
+    slack = max(float(np.quantile(abs(rest - middle), 0.75)), negligible / 10)
     if abs(middle) <= slack:
         return 1.0 if is_product else 0.0
-    for digits in range(1, 5):
+    for digits in range(1, _MOST_DIGITS + 1):
         constant = float(f"{np.exp(middle) if is_product else middle:.{digits}g}")
         if abs((np.log(constant) if is_product else constant) - middle) <= slack:
             break
@@ -63,7 +68,7 @@ def _round_constant(rest: np.ndarray, is_product: bool, negligible: float) -> fl
 
 def _sum(terms: list[tuple[str, float]], constant: float) -> str:
     parts = [
-        (weight < 0, text if abs(weight) == 1 else f"{abs(weight):.3g} {_TIMES} {text}")
+        (weight < 0, text if abs(weight) == 1 else f"{number(abs(weight))} {_TIMES} {text}")
         for text, weight in terms
     ]
     parts += [(constant < 0, number(abs(constant)))] if constant else []

@@ -17,7 +17,8 @@ class Fact(NamedTuple):
 
 
 class Notes:
-    """The attributes are those of `Structure`, and the data's `outcomes`."""
+    """Most attributes are those of `Structure`. Each list in `shared_gaps` has items that lack a
+    value in the same rows, with the one first whose gap stands for all."""
 
     def __init__(self, data: Transactions) -> None:
         self.outcomes = outcomes(data)
@@ -26,6 +27,7 @@ class Notes:
         self.determined: set[int] = set()
         self.apart: dict[int, list[float]] = {}
         self.repeated_gaps: set[int] = set()
+        self.shared_gaps: list[list[int]] = []
         self._links: defaultdict[int, set[int]] = defaultdict(set)
         self._groups: dict[int, frozenset[int]] = {}
 
@@ -62,6 +64,13 @@ class Notes:
             linked = group.union(*others)
             links |= {item: linked - {item} for item in group}
         return links
+
+    def gaps_to_pass_over(self) -> frozenset[int]:
+        """The `repeated_gaps`, less those that take the place of a column that was set aside."""
+        heirs = [
+            self.in_play(items)[:1] for items in self.shared_gaps if items[0] in self.set_aside
+        ]
+        return frozenset(self.repeated_gaps.difference(*heirs))
 
     def _group_of(self, item: int) -> frozenset[int]:
         return self._groups.get(item) or frozenset([item])

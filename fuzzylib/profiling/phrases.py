@@ -33,12 +33,14 @@ def names(data: Transactions, items: Sequence[int], noun: str = "columns") -> st
     return joined(listed)
 
 
-def joined(parts: Sequence[str]) -> str:
-    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
+def joined(parts: Sequence[str], last: str = " and ") -> str:
+    return f"{', '.join(parts[:-1])}{last}{parts[-1]}" if len(parts) > 1 else parts[0]
 
 
 def number(value: float) -> str:
-    return f"{value:{',' if abs(value) >= 10_000 else ''}.12g}"
+    """A year gets no thousands separator."""
+    value = float(f"{value:.6g}") if value % 1 else value
+    return f"{value:{',' if abs(value) >= 10_000 else ''}.15g}"
 
 
 def words(label: str) -> list[str]:

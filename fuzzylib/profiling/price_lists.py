@@ -25,7 +25,7 @@ _RIDGE, _EXACT = 1e-7, 1e-9
 
 def note_price_lists(cells: Cells, notes: Notes) -> None:
     numbers = [item for item in notes.in_play(cells.numeric) if item not in notes.determined]
-    indicators, owners = _indicators(cells, notes.in_play(cells.nominal))
+    indicators, owners = _indicators(cells, notes)
     if not numbers or len(set(owners)) < 2:
         return
     columns = cells.sample(numbers)
@@ -41,18 +41,20 @@ def note_price_lists(cells: Cells, notes: Notes) -> None:
             notes.facts.append(Fact(KIND, [item, *inputs], sentence))
 
 
-def _indicators(cells: Cells, nominal: list[int]) -> tuple[np.ndarray, np.ndarray]:
+def _indicators(cells: Cells, notes: Notes) -> tuple[np.ndarray, np.ndarray]:
     """Indicators by sampled rows, and the item of each. Columns with few categories come first.
 
-    A value that was set apart has no indicator, so the column that it repeats gets the credit.
+    The first category of each is the base, unless its blanks are. A gap that repeats another
+    column is left to that one.
     """
-    nominal = sorted(nominal, key=lambda item: len(cells.data.categories[item]))
+    nominal = sorted(notes.in_play(cells.nominal), key=cells.variety)
     sample = cells.sample(nominal)
     room = min(_MOST_INDICATORS, sample.shape[1] // _ROWS_PER_INDICATOR)
-    indicators, owners = [], []
+    indicators: list[np.ndarray] = []
+    owners: list[int] = []
     for item, column in zip(nominal, sample, strict=True):
         codes = np.unique(column[~np.isnan(column)])
-        codes = codes if np.isnan(column).any() else codes[1:]
+        codes = codes if np.isnan(column).any() and item not in notes.repeated_gaps else codes[1:]
         if len(codes) > min(_MOST_CATEGORIES, room - len(owners)):
             break
         indicators += [column == code for code in codes]

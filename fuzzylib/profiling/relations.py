@@ -6,7 +6,6 @@ finds the few columns that matter.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +16,7 @@ FAR_BETTER = 10
 TYPOS = 0.03
 """The share of rows that may break a formula."""
 _ROWS_PER_COLUMN, _FEWEST_ROWS = 2, 12
-_MOST_INPUTS, _MOST_STEPS = 40, 600
+_MOST_INPUTS, _MOST_STEPS = 40, 300
 """The search ends after so many steps in all, as in a spectrum, where all columns are related."""
 _MATTERS = 2
 """Without an input that matters, so many times as much is unexplained."""
@@ -25,24 +24,14 @@ RIDGE = 1e-10
 """It keeps the matrices invertible where a relation is exact."""
 
 
-class Relation(NamedTuple):
-    """Among the columns at `places`. Their sum with these `weights` is constant."""
-
-    places: list[int]
-    weights: np.ndarray
-
-
-def find_relations(columns: np.ndarray) -> list[Relation]:
-    """In an array of columns by rows, with NaN for gaps. Those with fewer columns come first."""
-    found: dict[frozenset[int], Relation] = {}
+def find_relations(columns: np.ndarray) -> list[list[int]]:
+    """The places of the columns of each, in an array of columns by rows with NaN for gaps."""
+    found = set()
     for places, rows in _complete_blocks(columns):
         block = without_typos(columns[places][:, rows])
         varies = np.ptp(block, axis=1) > 0
-        places, block = places[varies], block[varies]
-        for members, weights in _relations(block) if len(block) > 1 else ():
-            among = places[members].tolist()
-            found.setdefault(frozenset(among), Relation(among, weights))
-    return sorted(found.values(), key=lambda relation: len(relation.places))
+        found |= {tuple(sorted(places[varies][members])) for members in _relations(block[varies])}
+    return [list(places) for places in sorted(found)]
 
 
 def _complete_blocks(columns: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -62,11 +51,11 @@ def _complete_blocks(columns: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarr
         yield np.array(places), rows
 
 
-def _standardised(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Columns of mean 0 and length 1, and what they were divided by."""
+def _standardised(block: np.ndarray) -> np.ndarray:
+    """Columns of mean 0 and length 1."""
     centred = block - block.mean(axis=1, keepdims=True)
     lengths = np.sqrt(np.einsum("ij,ij->i", centred, centred))
-    return centred / np.where(lengths > 0, lengths, 1)[:, None], lengths
+    return centred / np.where(lengths > 0, lengths, 1)[:, None]
 
 
 def _inverse(gram: np.ndarray) -> np.ndarray:
@@ -79,15 +68,15 @@ def without_typos(block: np.ndarray) -> np.ndarray:
     A gross typo hides the lesser ones, so they go in two rounds.
     """
     for _ in range(2):
-        scaled = _standardised(block)[0]
+        scaled = _standardised(block)
         leverage = np.einsum("ij,ij->j", scaled, _inverse(scaled @ scaled.T) @ scaled)
         count = block.shape[1] - round(TYPOS * block.shape[1])
         block = block[:, np.sort(leverage.argsort(kind="stable")[:count])]
     return block
 
 
-def _relations(block: np.ndarray) -> Iterator[tuple[list[int], np.ndarray]]:
-    scaled, lengths = _standardised(block)
+def _relations(block: np.ndarray) -> Iterator[list[int]]:
+    scaled = _standardised(block)
     gram = scaled @ scaled.T
     unexplained, steps = 1 / np.diag(_inverse(gram)), 0
     for target in np.argsort(unexplained, kind="stable").tolist():
@@ -95,9 +84,7 @@ def _relations(block: np.ndarray) -> Iterator[tuple[list[int], np.ndarray]]:
             return
         members = _forward(gram, target, _MATTERS * max(unexplained[target], 100 * RIDGE))
         steps += len(members)
-        members, weights = _backward(gram, members)
-        if len(members) > 1:
-            yield members, weights / lengths[members]
+        yield _backward(gram, members)
 
 
 def _forward(gram: np.ndarray, target: int, enough: float) -> list[int]:
@@ -114,15 +101,15 @@ def _forward(gram: np.ndarray, target: int, enough: float) -> list[int]:
     return members
 
 
-def _backward(gram: np.ndarray, members: list[int]) -> tuple[list[int], np.ndarray]:
-    """Without the inputs that do not matter to the first member, and with the weights."""
+def _backward(gram: np.ndarray, members: list[int]) -> list[int]:
+    """Without the inputs that do not matter to the first member."""
     while True:
         inverse = _inverse(gram[np.ix_(members, members)])
         # Without an input, 1 - R² grows by 1 / (1 - its squared partial correlation).
         partial = inverse[0] ** 2 / (inverse[0, 0] * np.diag(inverse))
         weakest = int(partial.argmin())
         if weakest == 0 or partial[weakest] >= 1 - 1 / _MATTERS:
-            return members, inverse[0] / inverse[0, 0]
+            return members
         members = members[:weakest] + members[weakest + 1 :]
 
 

@@ -55,7 +55,7 @@ def find_structure(data: Transactions) -> Structure:
         frozenset(notes.set_aside),
         frozenset(notes.determined - notes.set_aside),
         notes.apart,
-        frozenset(notes.repeated_gaps),
+        notes.gaps_to_pass_over(),
     )
 
 
