@@ -10,7 +10,7 @@ inclusive. An end such as "below 0" is kept as the float next to its round numbe
 import numpy as np
 
 from fuzzylib.common.compiled import kernel, kernel_step
-from fuzzylib.core.degrees import ONE, bisect, whole_degree
+from fuzzylib.core.degrees import bisect
 from fuzzylib.core.disclosure import FEWEST_ROWS
 from fuzzylib.core.membership import BLANK, CATEGORY, corners, fit, is_half_open
 
@@ -22,6 +22,8 @@ _MOST_DIGITS = 15
 _MOST_DECIMALS = 9
 """Values that need more are taken to be continuous."""
 _CONTINUOUS = 300
+_ROUNDING, _FIT_ROUNDING = 1e-9, 1e-12
+"""A number of steps, or a fit, is taken to be exact within this."""
 
 
 @kernel
@@ -41,12 +43,10 @@ def printed_ranges(
         # The upper end is rounded down, which is rounding up with every sign turned.
         above, last = _value(seen, stop), _value(seen, stop - 1)
         is_common = stop - first >= FEWEST_ROWS and seen[stop - FEWEST_ROWS] == last
-        most = -_rounded(
-            -(c + d) / 2, -above, -last, decimals, is_common, c < d or is_half_open(term)
-        )
+        most = -_rounded(-d, -c, -above, -last, decimals, is_common, c < d or is_half_open(term))
         below, start = _value(seen, first - 1), _value(seen, first)
         is_common = stop - first >= FEWEST_ROWS and seen[first + FEWEST_ROWS - 1] == start
-        least = _rounded((a + b) / 2, below, start, decimals, is_common, False)
+        least = _rounded(a, b, below, start, decimals, is_common, False)
         if quantities and least <= (1 if decimals == 0 else 0):  # No amount is less.
             least = 1.0 if decimals == 0 and most < np.inf else -np.inf
         elif not quantities and len(seen):  # A flag is exactly 0, and not 0 or less.
@@ -75,7 +75,7 @@ def _decimals(values: np.ndarray) -> int:
 
 @kernel_step
 def _at_least_half(term: np.void, values: np.ndarray) -> tuple[int, int]:
-    """The run of sorted values in which a term's fit, rounded as degrees are, reaches a half."""
+    """The run of sorted values in which a term's fit reaches a half."""
     top = bisect(values, corners(term)[1], 0, len(values))
     return _crossing(term, values, 0, top, True), _crossing(term, values, top, len(values), False)
 
@@ -84,8 +84,8 @@ def _at_least_half(term: np.void, values: np.ndarray) -> tuple[int, int]:
 def _crossing(term: np.void, values: np.ndarray, first: int, stop: int, rising: bool) -> int:
     while first < stop:
         middle = (first + stop) // 2
-        degree = whole_degree(fit(term, values[middle]))
-        if degree >= ONE // 2 if rising else degree <= ONE // 2:
+        beyond_half = fit(term, values[middle]) - 0.5
+        if beyond_half >= -_FIT_ROUNDING if rising else beyond_half <= _FIT_ROUNDING:
             stop = middle
         else:
             first = middle + 1
@@ -94,18 +94,26 @@ def _crossing(term: np.void, values: np.ndarray, first: int, stop: int, rising: 
 
 @kernel_step
 def _rounded(
-    end: float, outside: float, inside: float, decimals: int, is_common: bool, is_open: bool
+    foot: float,
+    top: float,
+    outside: float,
+    inside: float,
+    decimals: int,
+    is_common: bool,
+    is_open: bool,
 ) -> float:
-    """A lower end, as the roundest number above the value `outside` and not above the one `inside`.
+    """The middle of a rising side, as the roundest number above the value `outside` and not above
+    the one `inside`.
 
     `is_common` says that several rows have the inside value, and `is_open` that the end itself is
     outside the range.
     """
+    end, is_upright = (foot + top) / 2, foot == top
     if np.isinf(end):
         return end
     is_count = decimals == 0 and inside == 1  # "1 or more" is plainer than "over 0".
-    # The edge before a spike is round already, and 0 may be far from the values.
-    is_set = outside < 0 < end < inside < 2 * end
+    # An upright edge may be the one before a spike, and 0 is then far from the values.
+    is_set = is_upright and end != 0
     if -np.inf < outside <= 0 <= inside < np.inf and not is_count and not is_set:
         return 0.0 if outside < 0 else np.nextafter(0.0, 1.0)
     size = abs(end) or 1.0
@@ -114,7 +122,7 @@ def _rounded(
     if (
         is_common
         and abs(inside - end) <= reach
-        and _multiple(inside, places + 1, 1, -1e-9) == inside
+        and _multiple(inside, places + 1, 1, -_ROUNDING) == inside
     ):
         return inside
     may_exclude = decimals > 0 or abs(outside) >= _SHORT
@@ -123,8 +131,8 @@ def _rounded(
         digits, unit = places + (attempt + 1) // 2, 5 if attempt % 2 else 1
         is_finest = digits >= decimals and unit == 1
         digits = min(digits, decimals)
-        inwards = _multiple(end, digits, unit, 1e-9 if is_open and is_finest else -1e-9)
-        outwards = _multiple(end, digits, unit, 1e-9 - 1)
+        inwards = _multiple(end, digits, unit, _ROUNDING if is_open and is_finest else -_ROUNDING)
+        outwards = _multiple(end, digits, unit, _ROUNDING - 1)
         if outside < inwards <= inside and (is_finest or inwards - end <= reach):
             return inwards
         if end - outwards <= reach and outside < outwards <= inside:

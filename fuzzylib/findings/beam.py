@@ -52,7 +52,8 @@ def best_candidates(
     found: list[Candidate] = []
     for length in range(1, longest + 1):
         merits = gains * discounts(design, antecedents)
-        best = _best_varied(design, antecedents, merits, _KEPT_OF_EACH_LENGTH, _ALIKE_IN_BEAM)
+        most_alike = _ALIKE_IN_POOL if length == 1 else _ALIKE_IN_BEAM
+        best = _best_varied(design, antecedents, merits, _KEPT_OF_EACH_LENGTH, most_alike)
         best = best[merits[best] > 0]
         margins = gains[best]
         if length > 1:

@@ -1,11 +1,10 @@
-"""`Claim`: what a candidate says of its goal, before a consequent has been chosen to say it
-with."""
+"""What a candidate says of its goal: first a `Claim`, and then, with a consequent, a `Finding`."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from fuzzylib.findings.design import Antecedent, Design
+from fuzzylib.findings.design import Antecedent, Design, Goal
 from fuzzylib.findings.regression import Regression
 
 _SAME_SIDE = 0.4
@@ -42,6 +41,19 @@ class Claim(NamedTuple):
         if design.is_amount[condition] and not design.is_inverted[condition]:
             rows &= design.data.has_value(design.items[condition])
         return np.flatnonzero(rows)
+
+
+class Finding(NamedTuple):
+    """`log_p` is the logarithm of the largest of its corrected p-values. If it `avoids`, it says
+    the opposite of its consequent."""
+
+    goal: Goal
+    antecedent: Antecedent
+    consequent: int
+    merit: float
+    gain: float
+    log_p: float
+    avoids: bool = False
 
 
 def claims(regression: Regression, antecedent: Antecedent, columns: np.ndarray) -> list[Claim]:

@@ -16,6 +16,7 @@ import numpy as np
 from fuzzylib.common.compiled import kernel
 from fuzzylib.findings.claims import Claim
 from fuzzylib.findings.design import Design
+from fuzzylib.profiling import roles
 
 _MOST_RANGES, _ROWS_IN_A_RANGE = 12, 20
 _VANISHED, _HALVED = 1 / 3, 0.6
@@ -31,6 +32,7 @@ _TINY = 1e-9
 class Confounders:
     def __init__(self, design: Design) -> None:
         self._design, data = design, design.data
+        self._outcomes = roles.outcomes(data)
         items = sorted(data.categories) if data.quantities else range(len(data.items))
         self._items = [item for item in items if item not in design.structure.set_aside]
         self._names = [data.labels[item] for item in self._items]
@@ -61,10 +63,12 @@ class Confounders:
         return groups
 
     def explaining(self, claim: Claim, consequent: int) -> str | None:
-        """The name of a column within whose groups one of the claim's links is gone."""
+        """The name of a column within whose groups one of the claim's links is gone. One outcome
+        is no confounder of another: what raises Sales raises Profit, and truly so."""
         design = self._design
         own = {claim.item, *design.items[list(claim.antecedent)].tolist()}
         own = own.union(*map(design.structure.linked_to, own))
+        own |= self._outcomes if claim.item in self._outcomes else set()
         others = [at for at, item in enumerate(self._items) if item not in own]
         others += [len(self._items)] if self._subjects else []
         for condition in claim.antecedent if others else ():

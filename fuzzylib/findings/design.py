@@ -37,6 +37,7 @@ class Goal(NamedTuple):
     barred : the items that may not explain it.
     weight : what its gains are multiplied by, when they are compared with those of other goals.
     is_asked : whether the user named it.
+    is_outcome : whether its name says that the table's owner would have; see `profiling.roles`.
     """
 
     item: int
@@ -44,6 +45,7 @@ class Goal(NamedTuple):
     barred: frozenset[int] = frozenset()
     weight: float = 1.0
     is_asked: bool = False
+    is_outcome: bool = False
 
 
 class Products(NamedTuple):
@@ -162,11 +164,15 @@ class Design:
         item = self.items[condition]
         if self.data.quantities or item in self.data.categories or self.is_apart[condition]:
             return self.database.column(condition)
+        return self.ranks(item) if self.side(condition) >= 0 else 1 - self.ranks(item)
+
+    def ranks(self, item: int) -> np.ndarray:
+        """Each row's rank among a measurement's ordinary values, up to 1. A gap is 0."""
         if item not in self._ranks:
             values, self._ranks[item] = self.ordinary.values_of(item), np.zeros(len(self.data))
             middles = (values.searchsorted(values) + values.searchsorted(values, "right")) / 2
             self._ranks[item][self.ordinary.rows_of(item)] = middles / len(values)
-        return self._ranks[item] if self.side(condition) >= 0 else 1 - self._ranks[item]
+        return self._ranks[item]
 
     @cached_property
     def item_squares(self) -> np.ndarray:

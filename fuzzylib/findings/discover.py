@@ -8,12 +8,12 @@ from scipy.special import bdtrc
 from fuzzylib.core.database import described
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
+from fuzzylib.findings.claims import Finding
 from fuzzylib.findings.conditions import conditions
 from fuzzylib.findings.counts import Tally, printed_measures
 from fuzzylib.findings.design import Design
 from fuzzylib.findings.emptiness import why_empty
 from fuzzylib.findings.error_budget import ERROR_RATE
-from fuzzylib.findings.examination import Finding
 from fuzzylib.findings.goals import goals
 from fuzzylib.findings.groups import groups
 from fuzzylib.findings.selection import FEW_GOALS, ForwardSelection
@@ -52,6 +52,7 @@ def discover(data: Transactions, terms: Terms, wanted: Discovery) -> Rules:
             planner = ForwardSelection(smaller, to_explain, longest)
         planned = planner.plan_arrows(wanted.count)
     found = selection.select(wanted.count, planned)
+    found.sort(key=lambda finding: not finding.goal.is_outcome)
     rules = _as_rules(found, data, offered, sum(map(design.total_squares, to_explain)))
     return rules if found else replace(rules, why_empty=why_empty(design, selection.examiner))
 
@@ -71,12 +72,24 @@ def recount(findings: Rules, data: Transactions) -> Rules:
 
 
 def _noting_apart(offered: Terms, data: Transactions, structure: Structure) -> Terms:
-    """The conditions, with the values that their counts leave out. Those are saved with them."""
+    """The conditions, with the values that their counts leave out. Those are saved with them.
+
+    A range that stops short of a spike is made to run right up to it, and so reads as "15 or less".
+    """
     apart: dict[str, list[float | str]] = {}
+    table, ordinary = offered.table.copy(), data.without(structure.apart)
+    items = data.places_of(offered.items, offered.labels)[table["item"]]
+    least, most = table["least"], table["most"]
     for item, values in structure.apart.items():
         names = data.categories.get(item)
         apart[data.labels[item]] = [names[int(value)] if names else value for value in values]
-    return replace(offered, notation=replace(offered.notation, apart=apart))
+        if not names:
+            lowest, highest = ordinary.values_of(item)[[0, -1]]
+            is_range = (items == item) & (least < most)
+            for spike in values:
+                least[is_range & (spike < least) & (least <= lowest)] = np.nextafter(spike, np.inf)
+                most[is_range & (highest <= most) & (most < spike)] = np.nextafter(spike, -np.inf)
+    return replace(offered, table=table, notation=replace(offered.notation, apart=apart))
 
 
 def _noting_gaps(terms: Terms, data: Transactions) -> Terms:

@@ -1,33 +1,19 @@
 """Whether a candidate is a finding: it is plain to see, news, not chance, and not confounded."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from fuzzylib.findings.beam import Candidate
-from fuzzylib.findings.claims import Claim, claims
+from fuzzylib.findings.claims import Finding, claims
 from fuzzylib.findings.confounding import Confounders
-from fuzzylib.findings.design import Antecedent, Design, Goal
+from fuzzylib.findings.design import Design
 from fuzzylib.findings.error_budget import LOG_ERROR_RATE, ErrorBudget
 from fuzzylib.findings.interest import is_striking
 from fuzzylib.findings.regression import Regression
-from fuzzylib.findings.restatement import Said, restates
+from fuzzylib.findings.restatement import restates
 from fuzzylib.findings.significance import Tests
 from fuzzylib.findings.soundness import sound_consequents
-
-
-class Finding(NamedTuple):
-    """`log_p` is the logarithm of the largest of its corrected p-values. If it `avoids`, it says
-    the opposite of its consequent."""
-
-    goal: Goal
-    antecedent: Antecedent
-    consequent: int
-    merit: float
-    gain: float
-    log_p: float
-    avoids: bool = False
 
 
 class Examiner:
@@ -55,7 +41,7 @@ class Examiner:
             sound = sound_consequents(regression, claim)
             if not (may_be_slight or goal.is_asked):
                 sound = {c: sound[c] for c in sound if is_striking(design, goal, claim, sound[c])}
-            if not sound or self._restates(claim, next(iter(sound)), earlier, goal):
+            if not sound or restates(design, goal, claim, next(iter(sound)), earlier):
                 continue
             log_p = self.tests.of_conditions(claim, columns[regression.width :])
             for consequent in sound if log_p <= LOG_ERROR_RATE else ():
@@ -69,14 +55,3 @@ class Examiner:
                 figures = candidate.merit, candidate.gain, max(log_p, of_amount)
                 return Finding(goal, antecedent, consequent, *figures, claim.avoids)
         return None
-
-    def _restates(
-        self, claim: Claim, consequent: int, earlier: Sequence[Finding], goal: Goal
-    ) -> bool:
-        # Goods that are bought on their own avoid everything, and one example will do.
-        if claim.avoids and any(finding.avoids for finding in earlier):
-            return True
-        said = [Said(finding.antecedent, finding.consequent) for finding in earlier]
-        return restates(
-            self._design, Said(claim.antecedent, consequent), said, is_asked=goal.is_asked
-        )

@@ -10,8 +10,6 @@ _CONSTANT = 1e-6
 """An item with no more squares than this has nothing to explain."""
 _MOST_KINDS = 12
 """A column with more categories, such as a city, names things and is no goal unless asked for."""
-_OUTCOME_WEIGHT = 5.0
-"""What is explained of an outcome counts so many times, and so comes early in the list."""
 
 
 def goals(design: Design, wanted: Discovery) -> list[Goal]:
@@ -26,7 +24,8 @@ def goals(design: Design, wanted: Discovery) -> list[Goal]:
 def _unasked(design: Design, wanted: Discovery) -> list[Goal]:
     """Every item but a basket's own columns, and those that only restate others.
 
-    Where the user leaves both sides open, the columns' names settle which way a link is read.
+    Where the user leaves both sides open, the columns' names settle which way a link is read: an
+    outcome explains nothing, and what is given from the start is explained only by its like.
     """
     data, structure = design.data, design.structure
     items = np.unique(design.items[design.is_telling & ~design.is_apart])
@@ -37,14 +36,13 @@ def _unasked(design: Design, wanted: Discovery) -> list[Goal]:
     of_many_kinds = {item for item, names in data.categories.items() if len(names) > _MOST_KINDS}
     no_goals = (structure.determined | of_many_kinds | roles.coordinates(data)) - outcomes
     not_given = frozenset(range(len(data.items))) - givens if givens else frozenset()
+    chosen = sorted(set(items.tolist()) - no_goals - structure.set_aside)
     found = []
-    for item in sorted(set(items.tolist()) - no_goals - structure.set_aside):
-        if item in outcomes:
-            found.append(Goal(item, weight=_OUTCOME_WEIGHT))
-        elif wanted.antecedent is None:
-            found.append(Goal(item, barred=not_given if item in givens else outcomes))
-        else:
-            found.append(Goal(item))
+    for item in chosen:
+        barred = (not_given if item in givens else outcomes) if wanted.antecedent is None else ()
+        # An outcome weighs as much as all the columns together.
+        weight = len(chosen) if item in outcomes else 1
+        found.append(Goal(item, None, frozenset(barred), weight, is_outcome=item in outcomes))
     return found
 
 

@@ -14,11 +14,13 @@ import numpy as np
 from fuzzylib.findings import screening
 from fuzzylib.findings.arrows import Arrows
 from fuzzylib.findings.beam import Candidate, best_candidates
+from fuzzylib.findings.claims import Finding
 from fuzzylib.findings.design import Antecedent, Design, Goal
 from fuzzylib.findings.error_budget import ErrorBudget
-from fuzzylib.findings.examination import Examiner, Finding
-from fuzzylib.findings.interest import FEW_FINDINGS, explains_little
+from fuzzylib.findings.examination import Examiner
+from fuzzylib.findings.interest import explains_little, few
 from fuzzylib.findings.regression import Regression
+from fuzzylib.findings.restatement import echoes, is_one_avoidance_too_many
 
 Arrow = tuple[int, int]
 """From the item of a condition to the item that it helps to explain."""
@@ -65,6 +67,7 @@ class ForwardSelection:
         self.examiner = Examiner(design, self._budget)
         self._least_surprise = screening.LENIENCY * self._budget.usual_surprise()
         self._regressor_items = design.items[design.regressors]
+        self._has_outcome = any(goal.is_outcome for goal in goals)
         self._steps: dict[tuple[Goal, tuple[Finding, ...]], _Step] = {}
 
     def select(self, count: int, planned: Sequence[Arrow] = ()) -> list[Finding]:
@@ -78,6 +81,7 @@ class ForwardSelection:
             for place, goal in enumerate(self._goals)
         ]
         heapq.heapify(queue)
+        passed_over: list[set[Antecedent]] = [set() for _ in self._goals]
 
         def wait(place: int, estimate: float) -> None:
             weighted = self._goals[place].weight * estimate
@@ -86,22 +90,31 @@ class ForwardSelection:
         while queue and len(found) < count:
             _, place, has_been_glanced_at = heapq.heappop(queue)
             goal = self._goals[place]
+            background = [finding for finding in found if self._is_background(finding.goal)]
+            if self._is_background(goal) and len(background) >= few(count):
+                continue
             if not has_been_glanced_at:
                 if estimate := self._glance(goal):
                     wait(place, min(design.total_squares(goal), estimate))
                 continue
             step = self._step(goal, tuple(f for f in found if f.goal.item == goal.item))
-            may_be_slight = len(found) < FEW_FINDINGS
-            best = self._best(step, arrows.downstream(goal.item) | goal.barred, may_be_slight)
+            barred, may_be_slight = (
+                arrows.downstream(goal.item) | goal.barred,
+                len(found) < few(count),
+            )
+            best = self._best(step, barred, passed_over[place], may_be_slight)
             if best is None:
                 continue
             beats_all_others = not queue or goal.weight * best.merit >= -queue[0].minus_estimate
-            if beats_all_others and (finding := self._examine(step, best, may_be_slight)):
+            finding = self._examine(step, best, may_be_slight) if beats_all_others else None
+            if finding and self._is_news(finding, found):
                 found.append(finding)
                 arrows.add(self._items_of(best), goal.item)
                 wait(place, design.total_squares(goal))
-            else:
-                wait(place, best.merit)
+                continue
+            if finding:
+                passed_over[place].add(best.antecedent)
+            wait(place, best.merit)
         return found
 
     def plan_arrows(self, count: int) -> list[Arrow]:
@@ -124,6 +137,16 @@ class ForwardSelection:
                 planned, found = [arrow, *planned], other
         return planned
 
+    def _is_background(self, goal: Goal) -> bool:
+        return self._has_outcome and not goal.is_outcome
+
+    def _is_news(self, finding: Finding, found: list[Finding]) -> bool:
+        """Beside the findings about other goals. Those about its own are the examiner's matter."""
+        if not self._is_background(finding.goal):
+            return not is_one_avoidance_too_many(finding, found)
+        background = (old for old in found if self._is_background(old.goal))
+        return not any(echoes(self._design, finding, old) for old in background)
+
     def _items_of(self, rule: Candidate | Finding) -> list[int]:
         return self._design.items[list(rule.antecedent)].tolist()
 
@@ -141,14 +164,15 @@ class ForwardSelection:
             self._steps[goal, earlier] = _Step(regression, earlier, [], {})
         return self._steps[goal, earlier]
 
-    def _best(self, step: _Step, barred: frozenset[int], may_be_slight: bool) -> Candidate | None:
+    def _best(
+        self, step: _Step, barred: frozenset[int], passed_over: set[Antecedent], may_be_slight: bool
+    ) -> Candidate | None:
         """The best candidate that has not failed. One that was the best while fewer items were
         barred still is, if it uses none of those that are barred now."""
 
         def is_open(candidate: Candidate) -> bool:
-            if not may_be_slight and explains_little(
-                self._design, step.regression.goal, candidate.gain
-            ):
+            is_slight = explains_little(self._design, step.regression.goal, candidate.gain)
+            if candidate.antecedent in passed_over or (is_slight and not may_be_slight):
                 return False
             return step.verdicts.get((candidate.antecedent, may_be_slight), True) is not None
 
@@ -160,7 +184,7 @@ class ForwardSelection:
         candidates = best_candidates(step.regression, barred, self._longest)
         shortlist = screening.shortlist(step.regression, candidates, self._budget)
         step.shortlists.append((barred, shortlist))
-        return self._best(step, barred, may_be_slight)
+        return self._best(step, barred, passed_over, may_be_slight)
 
     def _examine(self, step: _Step, candidate: Candidate, may_be_slight: bool) -> Finding | None:
         if (key := (candidate.antecedent, may_be_slight)) not in step.verdicts:

@@ -59,7 +59,10 @@ class Tests:
         items = [design.data.items[item] for item in (design.items[condition], claim.item)]
         degrees, controls = design.database.column(condition), [*earlier_degrees]
         is_covered = np.asarray(earlier_degrees.any(axis=0), np.int64)
-        within_sizes = Shuffle(rows, 2 * claim.size_classes + is_covered, controls)
+        sizes = claim.size_classes
+        if design.is_purchase[condition]:
+            sizes = design.tally.classes_besides(design.data.has_value(design.items[condition]))
+        within_sizes = Shuffle(rows, 2 * sizes + is_covered, controls)
         log_p = self._log_p(degrees, claim.outcome, within_sizes, items, correction)
         # Holding the size fixed can make a relation where there is none, as between two items that
         # fill a small basket together. So baskets must also pass when all sizes are shuffled as

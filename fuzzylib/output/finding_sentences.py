@@ -2,54 +2,63 @@
 
 import numpy as np
 
-from fuzzylib.core.membership import is_absence, is_numeric
+from fuzzylib.core.membership import CATEGORY, is_absence, is_numeric
 from fuzzylib.core.terms import Terms
 from fuzzylib.output.wording import percent, range_text, takes_any_value, values_text, written
 from fuzzylib.rules.ruleset import Rules
 
-NOTHING = "Nothing was found that chance alone would not give."
+_PLAIN_CATEGORY = 2
+"""A category of more words, or with a comma, is put in quotes."""
 
 
 def sentences(findings: Rules) -> list[str]:
     return [_sentence(findings, at) for at in range(len(findings))]
 
 
+def stated_shares(findings: Rules, at: int) -> tuple[float, float]:
+    """The two that a sentence compares. That an item is avoided is told by how few have it."""
+    here, elsewhere = (findings.measures[name][at] for name in ("confidence", "elsewhere"))
+    avoids = is_absence(findings.terms.table[findings.consequents[at]])
+    return (1 - here, 1 - elsewhere) if avoids else (here, elsewhere)
+
+
 def _sentence(findings: Rules, at: int) -> str:
     terms, consequent = findings.terms, findings.consequents[at]
     conditions = [term for term in findings.antecedents[at] if term >= 0]
-    matches, hits, elsewhere, left_out = (
-        findings.measures[name][at] for name in ("matches", "hits", "elsewhere", "left_out")
-    )
+    matches, hits, left_out = (findings.measures[n][at] for n in ("matches", "hits", "left_out"))
     subject = _subject(terms, conditions)
     aside = _left_out(terms, [*conditions, consequent], left_out)
     if not matches:
         return f"There are no {subject}{aside}."
+    share, elsewhere = stated_shares(findings, at)
     has_goods = any(_is_of_goods(terms, c) and not terms.table["negated"][c] for c in conditions)
-    if is_absence(terms.table[consequent]):  # It is told by the few baskets that have both.
-        both, elsewhere = matches - hits, 1 - elsewhere
-        how_many = f"only {both:,} ({percent(both / matches)})" if both else "none"
-        outcome = f"{how_many} {'also have' if has_goods else 'have'} {terms.label_of(consequent)}"
-        others = "the other baskets"
+    have = "also have" if has_goods else "have"
+    if is_absence(terms.table[consequent]):
+        how_many = f"only {matches - hits:,} ({percent(share)})" if hits < matches else "none"
+        outcome, others = f"{how_many} {have} {terms.label_of(consequent)}", "the other baskets"
     else:
-        outcome = (
-            f"{hits:,} ({percent(hits / matches)}) {_outcome(terms, consequent, also=has_goods)}"
-        )
+        outcome = f"{hits:,} ({percent(share)}) {_outcome(terms, consequent, have)}"
         others = "the other baskets of their size" if terms.of_baskets else "the other rows"
     against = "" if np.isnan(elsewhere) else f", against {percent(elsewhere)} of {others}"
     return f"Of the {matches:,} {subject}, {outcome}{against}{aside}."
 
 
 def _left_out(terms: Terms, conditions: list[int], count: int) -> str:
-    """Such as " (leaving out 366 rows with -200 or a blank)"."""
+    """Such as " (leaving out 177 rows where Age is blank)"."""
     if not count:
         return ""
-    columns, notation = list(map(terms.label_of, conditions)), terms.notation
-    apart = dict.fromkeys(value for column in columns for value in notation.apart.get(column, []))
-    marks = [f"“{value}”" if isinstance(value, str) else written(value) for value in apart]
-    if not set(columns).isdisjoint(notation.gapped):
-        marks.append("a blank")
+    notation, marks = terms.notation, {}
+    for column in map(terms.label_of, conditions):
+        apart = notation.apart.get(column, [])
+        marks[column] = [f"“{v}”" if isinstance(v, str) else written(v) for v in apart]
+        marks[column] += ["blank"] * (column in notation.gapped)
+    if len({*map(tuple, marks.values())}) == 1:  # The columns need not be named.
+        why = "with " + " or ".join("a blank" if m == "blank" else m for m in marks[column])
+    else:
+        reasons = (f"{_column(name)} is {' or '.join(m)}" for name, m in marks.items() if m)
+        why = "where " + " or ".join(reasons)
     noun = ("basket" if terms.of_baskets else "row") + ("s" if count > 1 else "")
-    return f" (leaving out {count:,} {noun} with {' or '.join(marks)})"
+    return f" (leaving out {count:,} {noun} {why})"
 
 
 def _subject(terms: Terms, conditions: list[int]) -> str:
@@ -58,7 +67,7 @@ def _subject(terms: Terms, conditions: list[int]) -> str:
     held = [_goods_text(terms, term) for term in goods if not terms.table["negated"][term]]
     lacked = [_goods_text(terms, term) for term in goods if terms.table["negated"][term]]
     states = [
-        f"{terms.label_of(c)} is {values_text(terms, c)}" for c in conditions if c not in goods
+        f"{_column(terms.label_of(c))} is {_values(terms, c)}" for c in conditions if c not in goods
     ]
     words = ["baskets" if terms.of_baskets else "rows"]
     if held:
@@ -70,15 +79,36 @@ def _subject(terms: Terms, conditions: list[int]) -> str:
     return " ".join(words)
 
 
-def _outcome(terms: Terms, term: int, *, also: bool) -> str:
-    if not _is_of_goods(terms, term):
-        is_range = is_numeric(terms.table[term]) and not terms.table["negated"][term]
-        values = values_text(terms, term)
-        joint = "of " if is_range and not values.startswith(("below", "over")) else ""
-        return f"have {terms.label_of(term)} {joint}{values}"
-    if terms.table["negated"][term]:
-        return f"do not have {_goods_text(terms, term)}"
-    return f"{'also have' if also else 'have'} {_goods_text(terms, term)}"
+def _column(label: str) -> str:
+    return f"the answer to “{label}”" if _is_question(label) else label
+
+
+def _outcome(terms: Terms, term: int, have: str) -> str:
+    row, label = terms.table[term], terms.label_of(term)
+    if _is_of_goods(terms, term):
+        return f"{'do not have' if row['negated'] else have} {_goods_text(terms, term)}"
+    values = _values(terms, term)
+    if _is_question(label):
+        return f"answer {values} to “{label}”"
+    is_range = is_numeric(row) and not row["negated"] and row["least"] < row["most"]
+    joint = "of " if is_range and not values.startswith(("below", "over")) else ""
+    return f"have {label} {joint}{values}"
+
+
+def _values(terms: Terms, term: int) -> str:
+    """A column that "is 1" needs no "exactly", as an amount of goods does."""
+    row, values = terms.table[term], values_text(terms, term)
+    if row["shape"] != CATEGORY:
+        return values.removeprefix("exactly ")
+    name = terms.names[term]
+    is_plain = "," not in name and len(name.split()) <= _PLAIN_CATEGORY
+    shown = name if is_plain and not _is_question(terms.label_of(term)) else f"“{name}”"
+    return f"not {shown}" if row["negated"] else shown
+
+
+def _is_question(label: str) -> bool:
+    """Whether a column is named as in a survey. A lone word such as `bruises?` is no question."""
+    return "?" in label and " " in label
 
 
 def _is_of_goods(terms: Terms, term: int) -> bool:

@@ -17,7 +17,7 @@ from fuzzylib.measures import MEASURES, Use, measures_for
 from fuzzylib.output import explanations, small_tables
 from fuzzylib.output.excerpts import fair_share
 from fuzzylib.output.figures.picture import Picture
-from fuzzylib.output.finding_sentences import NOTHING, sentences
+from fuzzylib.output.finding_sentences import sentences, stated_shares
 from fuzzylib.output.page.contents import contents
 from fuzzylib.output.page.illustrations import Histograms
 from fuzzylib.output.page.origin import origin
@@ -31,6 +31,8 @@ MOST_RULES, MOST_ITEMS, MOST_PICTURE_BYTES = 300_000, 20_000, 10_000_000
 MANY_DATA_SETS = 5
 """With so many, the page opens on the study."""
 _IN_TABLES = Use.OWN_FIGURES | Use.HELD_OUT | Use.RULE_SETS | Use.OTHER_TABLES
+_WHOLE_TIMES = 10
+"""A smaller ratio is shown with two digits."""
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
@@ -113,7 +115,6 @@ def write_report(
         opens_on_study=len(sections) >= MANY_DATA_SETS,
         groups=_groups,
         sentences=sentences,
-        nothing=NOTHING,
         tables=_tables,
         packed=packed,
         cleaning_sentence=cleaning_sentence,
@@ -162,13 +163,23 @@ def _groups(findings: Rules) -> Iterator[tuple[list[str], list[Row]]]:
     for at, sentence in enumerate(sentences(findings)):
         before, label_of = findings.antecedents[at], findings.terms.label_of
         items = list(map(label_of, [*before[before >= 0], findings.consequents[at]]))
-        rows.append(
-            {"at": at, "sentence": sentence, "items": items}
-            | {name: findings.measures[name][at] for name in ("group", "lift")}
-        )
+        row = {"at": at, "sentence": sentence, "items": items, "times": _times(findings, at)}
+        rows.append(row | {"group": findings.measures["group"][at]})
     for _, group in groupby(rows, lambda row: row["group"]):
         members = list(group)
         yield list(dict.fromkeys(item for row in members for item in row["items"])), members
+
+
+def _times(findings: Rules, at: int) -> tuple[str, str]:
+    """The headline beside a sentence, such as ("Never", "together")."""
+    here, elsewhere = stated_shares(findings, at)
+    if not here:
+        return "Never", "together"
+    if not elsewhere > 0:
+        return "Only", "here"
+    ratio = here / elsewhere
+    figure = f"{ratio:,.0f}" if ratio >= _WHOLE_TIMES else f"{ratio:#.2g}".rstrip(".")
+    return f"{figure}\N{MULTIPLICATION SIGN}", "as often as elsewhere"
 
 
 def _tables(section: Section) -> dict[str, SmallTable]:

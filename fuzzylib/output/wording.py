@@ -18,7 +18,16 @@ def values_text(terms: Terms, term: int) -> str:
         return terms.name_of(term)
     if row["shape"] == BLANK:
         return "known" if row["negated"] else "blank"
-    return _outside(row) if row["negated"] else range_text(row)
+    return _outside(row) if row["negated"] else range_text(_opened(terms, term))
+
+
+def _opened(terms: Terms, term: int) -> np.void:
+    """The term, without an end that only keeps out a value that its sentence leaves out anyway."""
+    row, apart = terms.table[term].copy(), terms.notation.apart.get(terms.label_of(term), ())
+    for end, outwards in (("least", -np.inf), ("most", np.inf)):
+        if apart and np.nextafter(row[end], outwards) in apart:
+            row[end] = outwards
+    return row
 
 
 def range_text(term: np.void) -> str:
@@ -35,10 +44,11 @@ def range_text(term: np.void) -> str:
         return f"{written(most)} or less" if below is None else f"below {written(below)}"
     if np.isinf(most):
         return f"{written(least)} or more" if above is None else f"over {written(above)}"
-    start = written(least) if above is None else f"over {written(above)}"
-    if below is None:
-        return f"{start} {'to' if above is None else 'up to'} {written(most)}"
-    return f"{start} to below {written(below)}"
+    if above is None and below is None:
+        return f"{written(least)} to {written(most)}"
+    start = f"at least {written(least)}" if above is None else f"over {written(above)}"
+    stop = f"at most {written(most)}" if below is None else f"below {written(below)}"
+    return f"{start} but {stop}"
 
 
 def _excluded(end: float, outwards: float) -> float | None:

@@ -17,7 +17,6 @@ from fuzzylib.evaluation.results import Comparison
 from fuzzylib.measures import MEASURES, NumberStyle, Use, measures_for
 from fuzzylib.output.excerpts import excerpt, fair_share, measures_shown
 from fuzzylib.output.files import Rows
-from fuzzylib.output.finding_sentences import NOTHING
 from fuzzylib.output.rule_texts import RuleTexts, TermTexts
 from fuzzylib.output.small_tables import heading
 from fuzzylib.output.tables import rule_table
@@ -157,7 +156,9 @@ def _stacked(noun: str, tables: Mapping[str, pa.Table], total: int) -> Tab:
 
 def _findings(findings: Mapping[str, Rules]) -> Tab:
     if not any(map(len, findings.values())):
-        said = NOTHING if findings else "The config turns findings off."
+        said = next(
+            (found.why_empty for found in findings.values()), "The config turns findings off."
+        )
         return Tab("Findings", [TabColumn("Finding", pa.array([said]), "wrapped", 100)])
     names = ["sentence", *measures_for(Use.FINDINGS), *_SIDES]
     tables = {method: rule_table(found).select(names) for method, found in findings.items()}

@@ -6,11 +6,12 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.colors import to_hex
 
-from fuzzylib.core.membership import is_inverted, is_numeric, outlines
+from fuzzylib.core.membership import is_absence, is_inverted, is_numeric, outlines
 from fuzzylib.core.terms import Terms
 from fuzzylib.measures import Use, measures_for
 from fuzzylib.output.excerpts import excerpt, measures_shown
 from fuzzylib.output.figures import style
+from fuzzylib.output.finding_sentences import stated_shares
 from fuzzylib.output.page.illustrations import Histograms
 from fuzzylib.output.tables import rule_table
 from fuzzylib.output.wording import meaning, percent, values_text
@@ -88,9 +89,12 @@ def _evidence(findings: Rules, at: int, items: np.ndarray, counts: np.ndarray) -
     term = terms.table[after]
     ends = np.array([term["least"], term["most"]])
     has_range = counts.any() and np.isfinite(ends).any() and not is_inverted(term)
+    shares = stated_shares(findings, at)
     return {
         "baskets": bool(term["bought"]),
-        "shares": [percent(findings.measures[name][at]) for name in ("confidence", "chance")],
+        "avoids": bool(is_absence(term)),
+        "shares": np.array(shares),
+        "percents": list(map(percent, shares)),
         "items": np.searchsorted(items, terms.table["item"][[after, *before[before >= 0]]]),
         "range": {"ends": ends, "text": values_text(terms, after)} if has_range else None,
         "counts": counts.tolist(),

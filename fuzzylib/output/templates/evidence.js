@@ -9,14 +9,14 @@ const [WIDE, LABELS] = [310, 92];
 export function drawEvidence(section, model) {
   section.querySelectorAll(".evidence").forEach((place, at) => {
     if (place.firstChild) return;
-    const [finding, evidence] = [model.findings[at], model.evidence[at]];
+    const evidence = model.evidence[at];
     const labels = evidence.baskets
-      ? ["These baskets", "Of their size"]
-      : ["These rows", "All rows"];
-    const bars = [finding.confidence, finding.chance].map((share, row) =>
-      shareBar(4 + 19 * row, labels[row], share, evidence.shares[row], row ? GREY : BLUE)
+      ? ["These baskets", evidence.avoids ? "The others" : "Of their size"]
+      : ["These rows", "The others"];
+    const bars = evidence.shares.map((share, row) =>
+      shareBar(4 + 19 * row, labels[row], share, evidence.percents[row], row ? GREY : BLUE)
     );
-    const label = labels.map((name, row) => `${name}: ${evidence.shares[row]}`).join(". ");
+    const label = labels.map((name, row) => `${name}: ${evidence.percents[row]}`).join(". ");
     place.append(
       drawing(
         WIDE,
