@@ -7,11 +7,13 @@ repeats.py         Rows that are copies of one record, as a join leaves them.
 
 The kinds of structure, in the order in which they are looked for:
 
-same_rows.py       Categories, blanks or spikes that cover the same rows. bundles.py is for baskets.
-determination.py   One column determines another. bands.py is for the bands of a number.
+bundles.py         Goods that are in the same baskets.
+same_rows.py       Categories, blanks or spikes that cover the same rows.
+determination.py   One column determines another.
 formulas.py        Sums and products, which relations.py searches for and equations.py writes.
-as_one.py          Numbers that move as one, by the rank correlation of agreement.py.
+as_one.py          Numbers that move as one, unless lurking.py finds time or a category behind it.
 price_lists.py     A number that is a sum over categories.
 
-They share cells.py (the columns), chance.py (the test), notes.py (the result) and phrases.py.
+They share cells.py (the columns), correlation.py (Spearman's r), chance.py (the test), notes.py
+(what has been found) and phrases.py (the wording).
 """

@@ -11,28 +11,24 @@ from fuzzylib.profiling.notes import Fact, Notes
 from fuzzylib.profiling.phrases import names
 from fuzzylib.profiling.same_rows import KIND
 
-_MOST_SENTENCES = 5
+_FEWEST_BASKETS = 20
+"""Goods that were sold less often may well have been bought together by chance, or by one buyer."""
 
 
 def note_bundles(data: Transactions, notes: Notes) -> None:
-    goods = data.numeric_items()
-    goods = goods[data.frequencies[goods] >= FEWEST_ROWS]
+    goods, fewest = data.numeric_items(), FEWEST_ROWS if data.is_survey else _FEWEST_BASKETS
+    counts = data.frequencies[goods]
+    goods = goods[(counts >= fewest) & (len(data) - counts >= FEWEST_ROWS)]
     bundles = [
         bundle
         for bundle in _in_same_baskets(data, goods)
         if is_beyond_chance(_evidence(data, bundle), len(goods) ** 2 / 2)
     ]
-    bundles.sort(key=lambda bundle: -data.frequencies[bundle[0]])
-    for kept, *others in bundles:
-        notes.merge(kept, others)
-    told = bundles if len(bundles) <= _MOST_SENTENCES else bundles[: _MOST_SENTENCES - 1]
-    for bundle in told:
+    for bundle in sorted(bundles, key=lambda bundle: -data.frequencies[bundle[0]]):
+        notes.merge(bundle[0], bundle[1:])
         baskets = f"{data.frequencies[bundle[0]]:,} {'rows' if data.is_survey else 'baskets'}"
         sentence = f"{names(data, bundle, 'items')} are in exactly the same {baskets}."
         notes.facts.append(Fact(KIND, bundle, sentence))
-    if rest := bundles[len(told) :]:
-        sentence = f"{len(rest):,} more sets of items only ever occur together."
-        notes.facts.append(Fact(KIND, [item for bundle in rest for item in bundle], sentence))
 
 
 def _in_same_baskets(data: Transactions, goods: np.ndarray) -> list[list[int]]:

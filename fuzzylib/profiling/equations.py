@@ -27,7 +27,7 @@ class Equation(NamedTuple):
     is_product: bool
 
 
-def sentence(data: Transactions, equation: Equation, is_round: bool) -> str:
+def sentence(data: Transactions, equation: Equation) -> str:
     (result, *inputs), weights, columns, is_product = equation
     rest = columns[0] - weights @ columns[1:]
     negligible = _EXACT * np.ptp(np.quantile(columns[0], [0.1, 0.9]))
@@ -38,14 +38,14 @@ def sentence(data: Transactions, equation: Equation, is_round: bool) -> str:
     if is_exact and is_off.any():
         end = ", with a few exceptions."
     start, all_inputs = f"{name(data, result)} is {about}", names(data, inputs)
-    is_plain_sum = is_round and not is_product and (weights == weights[0]).all()
+    is_plain_sum = not is_product and (weights == weights[0]).all()
     if is_plain_sum and weights[0] == -1:
         return f"{names(data, sorted(equation.items))} add up to {about}{number(constant)}{end}"
     if is_plain_sum and constant == 0 and np.isclose(weights.sum(), 1):
         return f"{start}the mean of {all_inputs}{end}"
     if is_plain_sum and constant == 0 and weights[0] == 1 and len(inputs) > _MOST_WRITTEN:
         return f"{start}the sum of {all_inputs}{end}"
-    if not is_round or len(inputs) > _MOST_WRITTEN:
+    if len(inputs) > _MOST_WRITTEN:
         how = "a product of powers" if is_product else "a weighted sum"
         return f"{start}{how} of {all_inputs}{end}"
     terms = [(name(data, item), float(w)) for item, w in zip(inputs, weights, strict=True)]

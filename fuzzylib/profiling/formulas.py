@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzylib.profiling.agreement import agreement, changes_agree
-from fuzzylib.profiling.as_one import Correlations
+from fuzzylib.profiling.as_one import AS_ONE
 from fuzzylib.profiling.cells import Cells, where_known
+from fuzzylib.profiling.correlation import agreement, rough_correlations
 from fuzzylib.profiling.equations import Equation, sentence
 from fuzzylib.profiling.notes import Fact, Notes, reached
-from fuzzylib.profiling.phrases import names, words
+from fuzzylib.profiling.phrases import words
 from fuzzylib.profiling.relations import (
     FAR_BETTER,
     UNEXPLAINED,
@@ -28,180 +28,155 @@ LEAST_AGREEMENT = 0.97
 """R² can rest on a few giants, so a formula must also give the ranks this well."""
 _MOST_COLUMNS = 80
 """Of a wider table, those are searched that correlate most with some other."""
-_MOST_ODD_INPUTS = 3
-"""A longer sum must have round weights. Otherwise it is only a regression that fits well."""
 _LEAST_POSITIVE, _LARGEST = 0.5, 1e100
 """Logarithms are taken of a column that is positive so often. Larger values would overflow."""
 _EXACT = 1e-6
 """What is left unexplained by rounding."""
-_ROUNDING_COST = 2
-"""Round weights may leave so many times as much unexplained."""
-_HIGHEST_POWER, _HIGHEST_MULTIPLE = 4, 100
+_HIGHEST_MULTIPLE, _ROUNDING_COST = 4, 2
+"""Round weights are whole multiples of the least, and may leave twice as much unexplained."""
+_MOST_ODD_INPUTS, _ODD_UNEXPLAINED, _ODD_DIGITS = 3, 0.001, 3
+"""A sum with other weights must be short and closer. Otherwise it is only a good regression."""
 _TOTAL_WORDS = set(words("total tot sum overall amount"))
 _DIFFERENCE_WORDS = set(words("net profit margin balance diff difference change gain range"))
 _QUOTIENT_WORDS = set(words("bmi ratio pct percent percentage share avg average density margin"))
 
 
 class Formula(NamedTuple):
-    """The sum of the items' values or logarithms, times the `weights`, is about constant."""
+    """The sum of the items' values or logarithms, times the `weights`, is about constant.
+
+    `columns` holds those values or logarithms, in the sampled rows that have them all.
+    """
 
     items: list[int]
     weights: np.ndarray
+    columns: np.ndarray
     is_product: bool
     is_round: bool
-    unexplained: float
 
 
-def note_formulas(cells: Cells, notes: Notes, correlations: Correlations) -> None:
-    by_closeness = correlations.items[np.argsort(-correlations.closest, kind="stable")]
-    items = sorted(notes.in_play(by_closeness.tolist())[:_MOST_COLUMNS])
+def note_formulas(cells: Cells, notes: Notes) -> None:
+    items = notes.in_play(cells.numeric)
+    if len(items) > _MOST_COLUMNS:
+        closest = {item: sizes.max() for item, sizes in rough_correlations(cells)}
+        items = sorted(sorted(items, key=lambda item: -closest[item])[:_MOST_COLUMNS])
     formulas = [*_found(cells, items, is_product=False), *_found(cells, items, is_product=True)]
-    formulas.sort(key=lambda one: (not one.is_round, len(one.items), round(one.unexplained, 9)))
     inputs_of: dict[int, list[int]] = {}
     used: set[int] = set()
-    for formula in formulas:
-        # One without a new column follows from plainer ones. So, as a rule, does a mere fit that
-        # has two of their columns.
-        if used.issuperset(formula.items) or (
-            not formula.is_round and len(used.intersection(formula.items)) > 1
-        ):
+    for formula in sorted(formulas, key=lambda one: (not one.is_round, len(one.items))):
+        # One without a new column follows from plainer ones. So, as a rule, does one with odd
+        # weights that has two of their columns.
+        old = len(used.intersection(formula.items))
+        if old == len(formula.items) or (old > 1 and not formula.is_round):
             continue
-        if not _note_flags(cells, notes, formula):
-            _note_equation(cells, notes, formula, inputs_of)
         used.update(formula.items)
+        equation = _solved(formula, _result(cells, notes, formula, inputs_of))
+        inputs_of.setdefault(equation.items[0], []).extend(equation.items[1:])
+        _note(cells, notes, equation)
     notes.link_chains(inputs_of)
 
 
+def _note(cells: Cells, notes: Notes, equation: Equation) -> None:
+    """A total says little that its parts do not. A ratio or a difference does, as a body mass
+    index shows, and so it stays as a condition."""
+    result = {equation.items[0]} - notes.outcomes
+    if (equation.weights > 0).all():
+        notes.set_aside |= result
+    else:
+        notes.determined |= result
+    if (equation.weights < 0).all():  # The shares of a whole all bear on each other.
+        for item in equation.items:
+            notes.link(item, set(equation.items) - {item})
+    notes.facts.append(Fact(KIND, equation.items, sentence(cells.data, equation)))
+
+
 def _found(cells: Cells, items: list[int], *, is_product: bool) -> Iterator[Formula]:
-    columns = _on_scale(cells.sample(items), is_product)
+    columns = cells.sample(items)
+    columns = np.where(abs(columns) < _LARGEST, columns, np.nan)
+    if is_product:
+        is_positive = columns > 0
+        has_logarithm = is_positive.sum(1) >= _LEAST_POSITIVE * (~np.isnan(columns)).sum(1)
+        columns = np.log(np.where(is_positive & has_logarithm[:, None], columns, np.nan))
     for places in find_relations(columns):
-        members = [items[place] for place in places]
-        if len(members) > 2 and (
-            formula := _examined(cells, members, columns[places], is_product, len(items))
-        ):
+        members, known = [items[place] for place in places], np.array(where_known(*columns[places]))
+        if formula := _examined(members, known, is_product, math.comb(len(items), len(places))):
             yield formula
 
 
-def _on_scale(columns: np.ndarray, is_product: bool) -> np.ndarray:
-    columns = np.where(abs(columns) < _LARGEST, columns, np.nan)
-    if not is_product:
-        return columns
-    is_positive = columns > 0
-    is_positive &= (is_positive.sum(1) >= _LEAST_POSITIVE * (~np.isnan(columns)).sum(1))[:, None]
-    return np.log(np.where(is_positive, columns, np.nan))
-
-
 def _examined(
-    cells: Cells, items: list[int], columns: np.ndarray, is_product: bool, among: int
+    items: list[int], columns: np.ndarray, is_product: bool, tried: int
 ) -> Formula | None:
     """The formula among these items, if it stands up on all the sampled rows that have them."""
-    columns = np.array(where_known(*columns))
     clean = without_typos(columns)
     if not np.ptp(clean, axis=1).all():
         return None
-    # The direction of least variance treats all columns alike. The one that weighs most in it is
-    # the one that the others give best.
+    # The direction of least variance treats all columns alike, as in total least squares. The one
+    # that weighs most in it is the one that the others give best.
     correlation = np.corrcoef(clean)
     direction = np.linalg.eigh(correlation)[1][:, 0]
     main = int(abs(direction).argmax())
     weights = direction / clean.std(axis=1)
-    weights /= weights[main]
 
-    def left_by(weights: np.ndarray) -> float:
-        return unexplained_share(columns[main], columns[main] - weights @ columns / weights[main])
+    def fitted_by(weights: np.ndarray) -> np.ndarray:
+        return columns[main] - weights @ columns / weights[main]
 
-    left = left_by(weights)
-    by_one = 1 - np.delete(correlation[main], main) ** 2
-    if left > UNEXPLAINED or by_one.min() < FAR_BETTER * max(left, _EXACT):
+    left = unexplained_share(columns[main], fitted_by(weights))
+    left_by_one = 1 - np.delete(correlation[main], main) ** 2
+    if left > UNEXPLAINED or left_by_one.min() < FAR_BETTER * max(left, _EXACT):
+        return None
+    if agreement(columns[main], fitted_by(weights), tried, len(items)) < LEAST_AGREEMENT:
         return None
     allowed = min(_ROUNDING_COST * left + _EXACT, UNEXPLAINED)
-    plain = _roundings(weights, columns, is_product, left)
-    rounded = next((w for w in plain if w.all() and left_by(w) <= allowed), None)
-    if rounded is not None:
-        weights = rounded
-    elif len(items) - 1 > _MOST_ODD_INPUTS or (is_product and left > UNEXPLAINED / FAR_BETTER):
-        return None  # Odd powers that fit fairly well are a law of nature, and so a finding.
-    tried = math.comb(among, len(items))
-    fitted = (columns[main] - weights @ columns / weights[main]).round(9)
-    if agreement(columns[main], fitted, tried, len(items)) < LEAST_AGREEMENT:
+    for rounded in _roundings(weights, is_product):
+        if unexplained_share(columns[main], fitted_by(rounded)) <= allowed:
+            return Formula(items, rounded, columns, is_product, is_round=True)
+    # Odd powers that fit well are a law of nature, and so a finding.
+    if is_product or len(items) - 1 > _MOST_ODD_INPUTS or left > _ODD_UNEXPLAINED:
         return None
-    if rounded is None and cells.data.dependence.time:
-        whole = _on_scale(np.array([cells.column(item) for item in items]), is_product)
-        if not changes_agree(cells.data, whole[main], whole[main] - weights @ whole, tried):
-            return None
-    return Formula(items, weights, is_product, rounded is not None, left)
+    return Formula(items, weights, columns, is_product, is_round=False)
 
 
-def _roundings(
-    weights: np.ndarray, columns: np.ndarray, is_product: bool, left: float
-) -> Iterator[np.ndarray]:
+def _roundings(weights: np.ndarray, is_product: bool) -> Iterator[np.ndarray]:
     """Weights as a person may have chosen them, the plainest first."""
+    if not weights.all():
+        return
     yield np.sign(weights)
     multiples = np.round(weights / abs(weights).min())
-    if abs(multiples).max() <= (
-        _HIGHEST_POWER if is_product or left > _EXACT else _HIGHEST_MULTIPLE
-    ):
+    *others, greatest = np.sort(abs(multiples))
+    is_mean = not is_product and greatest == sum(others) == len(others)
+    if greatest <= _HIGHEST_MULTIPLE or is_mean:
         yield multiples
-    for digits in () if is_product else (1, 2, 3) if left <= _EXACT else (1, 2):
-        decimals = np.array([float(f"{weight:.{digits}g}") for weight in weights])
-        rest = decimals @ columns
-        # Any fit can be rounded. It looks chosen if it is exact, or needs no constant.
-        if left <= _EXACT or abs(np.median(rest)) <= np.median(abs(rest - np.median(rest))):
-            yield decimals
 
 
-def _note_flags(cells: Cells, notes: Notes, formula: Formula) -> bool:
-    """Whether the formula only shows that some columns of 0 and 1 are the categories of one."""
-    sample = np.array(where_known(*cells.sample(formula.items)))
-    is_flag = np.isin(sample, (0, 1)).all(axis=1)
-    flags = np.array(formula.items)[is_flag].tolist()
-    numbers = [item for item in formula.items if item not in flags]
-    if len(numbers) > 1 or sample[is_flag].sum(axis=0).max() > 1:
-        return False
-    for item in formula.items:
-        notes.link(item, set(formula.items) - {item})
-    if numbers:
-        notes.set_aside |= set(flags) - notes.outcomes
-        text = f"{names(cells.data, flags)} only mark values of {names(cells.data, numbers)}."
-    else:
-        text = f"A row has a 1 in just one of {names(cells.data, flags)}."
-    notes.facts.append(Fact(KIND, [*numbers, *flags], text))
-    return True
+def _result(cells: Cells, notes: Notes, formula: Formula, inputs_of: dict[int, list[int]]) -> int:
+    """The place of the column that was worked out from the others, which no equation can tell.
 
-
-def _note_equation(
-    cells: Cells, notes: Notes, formula: Formula, inputs_of: dict[int, list[int]]
-) -> None:
-    items, weights, is_product, is_round, unexplained = formula
-    places = sorted(range(len(items)), key=lambda at: _derivedness(cells, notes, formula, at))
-    if items[places[-1]] in inputs_of and unexplained > _EXACT:
-        return  # That column has its formula, of which this is a variant.
-    # No column may come to be worked out from itself.
-    free = [at for at in places if not any(items[at] in reached(inputs_of, i) for i in items)]
-    result = ([at for at in free if items[at] not in inputs_of] or places)[-1]
-    inputs = [at for at in range(len(items)) if at != result]
-    inputs_of.setdefault(items[result], []).extend(items[at] for at in inputs)
-    notes.set_aside |= {items[result]} - notes.outcomes
-    ordered = [items[at] for at in (result, *inputs)]
-    columns = np.array(where_known(*_on_scale(cells.sample(ordered), is_product)))
-    equation = Equation(ordered, -weights[inputs] / weights[result], columns, is_product)
-    notes.facts.append(Fact(KIND, ordered, sentence(cells.data, equation, is_round)))
-
-
-def _derivedness(cells: Cells, notes: Notes, formula: Formula, place: int) -> tuple:
-    """How much a column looks like the one that was worked out from the others.
-
-    The equation cannot tell. A name can, and so can the endless digits of a quotient. Failing
-    those, it is the column that stands alone on its side.
+    A name can. So can a ratio's standing apart from sizes that all move as one. Failing those, it
+    is the column that is alone on its side of the equation.
     """
-    item, signs = formula.items[place], np.sign(formula.weights)
-    named = set(words(cells.data.labels[item]))
-    is_alone = np.count_nonzero(signs == signs[place]) == 1
-    is_total = is_alone and bool(named & _TOTAL_WORDS)
-    is_named = bool(named & (_QUOTIENT_WORDS if formula.is_product else _DIFFERENCE_WORDS))
-    quartiles = cells.data.quantiles(np.array([item]), [0.25, 0.5, 0.75], observed=True)[0]
-    is_endless = any(
-        not math.isclose(q, float(f"{q:.6g}"), rel_tol=1e-7) for q in quartiles if q % 1
-    )
-    is_quotient = formula.is_product and is_endless
-    return is_total, is_named, is_quotient, is_alone, item in notes.outcomes, cells.variety(item)
+    items, signs = formula.items, np.sign(formula.weights)
+    are_close = np.corrcoef(without_typos(formula.columns)) >= AS_ONE
+
+    def likelihood(place: int) -> tuple:
+        item = items[place]
+        # No column may have two formulas, or come to be worked out from itself.
+        is_free = item not in inputs_of and not any(item in reached(inputs_of, i) for i in items)
+        named = set(words(cells.data.labels[item]))
+        is_alone = np.count_nonzero(signs == signs[place]) == 1
+        is_total = is_alone and bool(named & _TOTAL_WORDS)
+        is_named = bool(named & (_QUOTIENT_WORDS if formula.is_product else _DIFFERENCE_WORDS))
+        sizes = np.delete(np.delete(are_close, place, axis=0), place, axis=1)
+        is_ratio = formula.is_product and len(sizes) > 2 and sizes.all()
+        is_outcome = item in notes.outcomes
+        return is_free, is_total, is_named, is_ratio, is_alone, is_outcome, cells.variety(item)
+
+    return max(range(len(items)), key=likelihood)
+
+
+def _solved(formula: Formula, result: int) -> Equation:
+    """The formula, with the column at the place `result` on the left."""
+    inputs = [place for place in range(len(formula.items)) if place != result]
+    weights = -formula.weights[inputs] / formula.weights[result]
+    if not formula.is_round:
+        weights = np.array([float(f"{weight:.{_ODD_DIGITS}g}") for weight in weights])
+    items = [formula.items[place] for place in (result, *inputs)]
+    return Equation(items, weights, formula.columns[[result, *inputs]], formula.is_product)

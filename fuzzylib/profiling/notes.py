@@ -48,13 +48,13 @@ class Notes:
         return other in self._links.get(item, ())
 
     def merge(self, kept: int, others: list[int]) -> None:
-        """Let one item stand for others that say the same."""
-        self.set_aside.update(others)
+        """Let one item stand for others that say the same. An outcome is never set aside."""
+        self.set_aside |= set(others) - self.outcomes
         group = frozenset().union(*map(self._group_of, [kept, *others]))
         self._groups.update(dict.fromkeys(group, group))
 
-    def is_merged_away(self, item: int) -> bool:
-        return item in self._groups and item in self.set_aside
+    def is_merged(self, item: int) -> bool:
+        return item in self._groups
 
     def links(self) -> dict[int, frozenset[int]]:
         """The items of a merged group are linked to each other, and share their other links."""

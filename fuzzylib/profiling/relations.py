@@ -18,20 +18,26 @@ TYPOS = 0.03
 _ROWS_PER_COLUMN, _FEWEST_ROWS = 2, 12
 _MOST_INPUTS, _MOST_STEPS = 40, 300
 """The search ends after so many steps in all, as in a spectrum, where all columns are related."""
-_MATTERS = 2
+MATTERS = 2
 """Without an input that matters, so many times as much is unexplained."""
 RIDGE = 1e-10
 """It keeps the matrices invertible where a relation is exact."""
+_NOTHING_LEFT = 100 * RIDGE
+_COPY = 0.9995
+"""A column that correlates so with an earlier one would only take its place in a formula."""
 
 
 def find_relations(columns: np.ndarray) -> list[list[int]]:
-    """The places of the columns of each, in an array of columns by rows with NaN for gaps."""
+    """The places of the three or more columns of each. `columns` has NaN for gaps."""
     found = set()
     for places, rows in _complete_blocks(columns):
         block = without_typos(columns[places][:, rows])
-        varies = np.ptp(block, axis=1) > 0
-        found |= {tuple(sorted(places[varies][members])) for members in _relations(block[varies])}
-    return [list(places) for places in sorted(found)]
+        scaled = standardised(block)
+        gram = scaled @ scaled.T
+        is_used = (np.ptp(block, axis=1) > 0) & (abs(np.tril(gram, -1)) < _COPY).all(axis=1)
+        for members in _relations(gram[np.ix_(is_used, is_used)]):
+            found.add(tuple(sorted(places[is_used][members])))
+    return [list(places) for places in sorted(found) if len(places) > 2]
 
 
 def _complete_blocks(columns: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -51,8 +57,9 @@ def _complete_blocks(columns: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarr
         yield np.array(places), rows
 
 
-def _standardised(block: np.ndarray) -> np.ndarray:
+def standardised(block: np.ndarray) -> np.ndarray:
     """Columns of mean 0 and length 1."""
+    block = block / np.maximum(abs(block).max(axis=1, keepdims=True), np.finfo(float).tiny)
     centred = block - block.mean(axis=1, keepdims=True)
     lengths = np.sqrt(np.einsum("ij,ij->i", centred, centred))
     return centred / np.where(lengths > 0, lengths, 1)[:, None]
@@ -68,21 +75,19 @@ def without_typos(block: np.ndarray) -> np.ndarray:
     A gross typo hides the lesser ones, so they go in two rounds.
     """
     for _ in range(2):
-        scaled = _standardised(block)
+        scaled = standardised(block)
         leverage = np.einsum("ij,ij->j", scaled, _inverse(scaled @ scaled.T) @ scaled)
         count = block.shape[1] - round(TYPOS * block.shape[1])
         block = block[:, np.sort(leverage.argsort(kind="stable")[:count])]
     return block
 
 
-def _relations(block: np.ndarray) -> Iterator[list[int]]:
-    scaled = _standardised(block)
-    gram = scaled @ scaled.T
+def _relations(gram: np.ndarray) -> Iterator[list[int]]:
     unexplained, steps = 1 / np.diag(_inverse(gram)), 0
     for target in np.argsort(unexplained, kind="stable").tolist():
         if unexplained[target] > UNEXPLAINED or steps > _MOST_STEPS:
             return
-        members = _forward(gram, target, _MATTERS * max(unexplained[target], 100 * RIDGE))
+        members = _forward(gram, target, MATTERS * max(unexplained[target], _NOTHING_LEFT))
         steps += len(members)
         yield _backward(gram, members)
 
@@ -108,7 +113,7 @@ def _backward(gram: np.ndarray, members: list[int]) -> list[int]:
         # Without an input, 1 - R² grows by 1 / (1 - its squared partial correlation).
         partial = inverse[0] ** 2 / (inverse[0, 0] * np.diag(inverse))
         weakest = int(partial.argmin())
-        if weakest == 0 or partial[weakest] >= 1 - 1 / _MATTERS:
+        if weakest == 0 or partial[weakest] >= 1 - 1 / MATTERS:
             return members
         members = members[:weakest] + members[weakest + 1 :]
 

@@ -1,16 +1,18 @@
 """Categories, blanks or spikes of different columns that cover the same rows.
 
-Of each such group one member stays as a condition, and the others count as "no value".
+Of each such group the first member stays as a condition, and the others count as "no value".
 Two sets of rows A and B are compared by Jaccard's index, |A and B| / |A or B|. So are the rows
 outside them, since any two sets that cover nearly all rows overlap.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fuzzylib.common.names import bare
 from fuzzylib.core.disclosure import FEWEST_ROWS
@@ -20,41 +22,53 @@ from fuzzylib.profiling.determination import exceptions
 from fuzzylib.profiling.notes import Fact, Notes
 from fuzzylib.profiling.phrases import joined, names, number, shortened
 
-KIND, SPIKE_KIND = "same rows", "spike"
+KIND = "same rows"
 _ALL_BUT_EXACTLY, _MOSTLY = 0.99, 0.8
-"""The least overlap of two categories, and that of a blank or a spike with anything."""
-_SAMPLING_SLACK, _FEWEST_SAMPLED = 0.15, 3
+"""The least overlap of a category with an earlier member, and that of a gap."""
+_SUSPECT, _FEWEST_SAMPLED = 0.65, 3
+"""The least overlap in the sample of a pair that is examined, and the fewest rows of each."""
 _MOST_CATEGORIES = 50
 """Among more categories, none is likely to mean "does not apply"."""
-_MOST_CLAUSES = 4
 _FEW_ANSWERS = 6
-_CATEGORY, _ZERO, _OTHER_THAN, _SPIKE, _BLANK = range(5)
-"""What a set of rows has in a column. The earlier are the better conditions. A zero, or anything
-other than some category, can be the reason for a gap, but is never a gap itself."""
+_MOST_CLAUSES = 4
+
+
+class Has(IntEnum):
+    """What some rows have in a column. The earlier are the better conditions. A zero can be the
+    reason for a gap, but is never one itself."""
+
+    CATEGORY = 0
+    ZERO = 1
+    SPIKE = 2
+    BLANK = 3
 
 
 class RowSet(NamedTuple):
     item: int
-    has: int
+    has: Has
     value: float
     size: int
+
+    @property
+    def is_gap(self) -> bool:
+        return self.has >= Has.SPIKE
+
+    def covered(self, column: np.ndarray) -> np.ndarray:
+        return np.isnan(column) if self.has == Has.BLANK else column == self.value
 
 
 def note_same_rows(cells: Cells, notes: Notes) -> None:
     """`notes.apart` must hold the spikes, and nothing else yet."""
-    groups = list(_groups(cells, notes, _row_sets(cells, notes)))
-    _note_spikes(cells, notes, groups)
     repeated: Counter[int] = Counter()
-    for group, is_exact in groups:
-        for member in group[1:]:
+    for first, overlaps in _groups(cells, notes):
+        for member in overlaps:
             repeated[member.item] += member.size
-            if member.has == _CATEGORY:
+            if member.has == Has.CATEGORY:
                 notes.apart.setdefault(member.item, []).append(member.value)
-        items = list(dict.fromkeys(member.item for member in group))
-        if group[0].has in (_SPIKE, _BLANK):
+        items = list(dict.fromkeys(member.item for member in (first, *overlaps)))
+        if first.is_gap:
             notes.shared_gaps.append(items)
-        if not _is_one_spike(group):
-            notes.facts.append(Fact(KIND, items, _sentence(cells, group, is_exact)))
+        notes.facts.append(Fact(KIND, items, _sentence(cells, first, overlaps)))
     cells.set_apart(notes.apart)
     for item, size in repeated.items():
         if size >= _MOSTLY * np.isnan(cells.column(item)).sum():
@@ -62,108 +76,100 @@ def note_same_rows(cells: Cells, notes: Notes) -> None:
 
 
 def _row_sets(cells: Cells, notes: Notes) -> list[RowSet]:
+    """Those with enough rows inside and outside, the best conditions first."""
     data, sets = cells.data, []
     for item in cells.items:
         values = data.values_of(item)
-        wanted = dict.fromkeys(notes.apart.get(item, ()), _SPIKE)
+        wanted = dict.fromkeys(notes.apart.get(item, ()), Has.SPIKE)
         if item not in data.categories:
-            wanted.setdefault(0.0, _ZERO)
+            wanted.setdefault(0.0, Has.ZERO)
         elif len(data.categories[item]) <= _MOST_CATEGORIES:
-            wanted = dict.fromkeys(map(float, range(len(data.categories[item]))), _CATEGORY)
+            wanted = dict.fromkeys(map(float, range(len(data.categories[item]))), Has.CATEGORY)
         sizes = values.searchsorted(list(wanted), "right") - values.searchsorted(list(wanted))
         sets += [RowSet(item, wanted[v], v, int(n)) for v, n in zip(wanted, sizes, strict=True)]
-        sets.append(RowSet(item, _BLANK, np.nan, len(data) - len(values)))
-    sets = [rows for rows in sets if FEWEST_ROWS <= rows.size <= len(data) - FEWEST_ROWS]
-    largest_gap = max((rows.size for rows in sets if rows.has in (_SPIKE, _BLANK)), default=0)
-    sets += [
-        rows._replace(has=_OTHER_THAN, size=len(data) - rows.size)
-        for rows in sets
-        if rows.has == _CATEGORY
-        and len(data) - rows.size <= largest_gap / _ALL_BUT_EXACTLY
-        and len(data) - rows.size > 2 * (len(data) - data.frequencies[rows.item])  # Few are blank.
-    ]
-    return [rows for rows in sets if largest_gap or rows.has == _CATEGORY]
+        sets.append(RowSet(item, Has.BLANK, np.nan, len(data) - len(values)))
 
-
-def _covered(column: np.ndarray, rows: RowSet) -> np.ndarray:
-    if rows.has == _BLANK:
-        return np.isnan(column)
-    return column != rows.value if rows.has == _OTHER_THAN else column == rows.value
-
-
-def _groups(cells: Cells, notes: Notes, sets: list[RowSet]) -> Iterator[tuple[list[RowSet], bool]]:
-    """Each group with its best condition first, and whether the rows are exactly the same."""
-    if not sets:
-        return
-    sets = sorted(sets, key=_preference(cells, notes))
-    sampled = np.array([_covered(cells.sample([s.item], as_written=True)[0], s) for s in sets])
-    height, in_sample = sampled.shape[1], sampled.sum(axis=1)
-    bits = np.packbits(np.pad(sampled, [(0, 0), (0, -height % 64)]), axis=1).view(np.uint64)
-    items, has, _, sizes = np.array(sets).T
-    is_free = (in_sample >= _FEWEST_SAMPLED) & ~np.isin(has, (_ZERO, _OTHER_THAN))
-    is_hierarchy = cache(lambda item, other: _is_hierarchy(cells, item, other))
-    is_taken = np.zeros(len(sets), bool)
-    for place, first in enumerate(sets):
-        is_free[place] = False
-        if is_taken[place]:
-            continue
-        # That a blank mostly goes with an outcome is a finding.
-        is_strict = first.item in notes.outcomes and first.has < _SPIKE
-        is_strict |= first.has == _OTHER_THAN
-        least = np.where(is_strict | (has == _CATEGORY), _ALL_BUT_EXACTLY, _MOSTLY)
-        similar = (sizes >= least * first.size) & (least * sizes <= first.size)
-        near = np.flatnonzero(is_free & similar & (items != first.item))
-        both = np.bitwise_count(bits[near] & bits[place]).sum(axis=1, dtype=int)
-        overlap = _overlap(both, in_sample[place], in_sample[near], height)
-        group, is_exact = [first], True
-        for other in near[overlap >= least[near] - _SAMPLING_SLACK].tolist():
-            second = sets[other]
-            shared = _shared(cells, first, second)
-            if _is_match(shared, first, second, len(cells.data), least[other], len(sets) ** 2):
-                is_free[other], is_taken[other] = False, True
-                if not (
-                    first.has == second.has == _CATEGORY and is_hierarchy(first.item, second.item)
-                ):
-                    group.append(second)
-                    is_exact &= shared == first.size == second.size
-        if len(group) > 1:
-            yield [first, *sorted(group[1:])], is_exact
-
-
-def _preference(cells: Cells, notes: Notes) -> Callable[[RowSet], tuple]:
-    """An outcome's category is the best condition. Then comes one with a short name: "No" rather
-    than "No internet service". Among blanks, the smallest is most likely the cause of the rest."""
-
-    def key(rows: RowSet) -> tuple:
-        text = cells.data.categories[rows.item][int(rows.value)] if rows.has == _CATEGORY else ""
-        is_mark = rows.has == _CATEGORY and not bare(text)  # Such as "-" or "?".
+    def preference(rows: RowSet) -> tuple:
+        """An outcome's category is the best. Then comes one with a short name: "No" rather than
+        "No internet service". Among blanks, the smallest is most likely the cause of the rest."""
+        text = data.categories[rows.item][int(rows.value)] if rows.has == Has.CATEGORY else ""
+        is_mark = rows.has == Has.CATEGORY and not bare(text)  # Such as "-" or "?".
         return is_mark, rows.has, rows.item not in notes.outcomes, len(text), rows.size
 
-    return key
+    sets = [rows for rows in sets if FEWEST_ROWS <= rows.size <= len(data) - FEWEST_ROWS]
+    return sorted(sets, key=preference)
 
 
-def _overlap(both: np.ndarray, first: int, second: np.ndarray, height: int) -> np.ndarray:
-    """Jaccard's index of two sets of those sizes, or of the rows outside them if that is less."""
-    either = first + second - both
+def _groups(cells: Cells, notes: Notes) -> Iterator[tuple[RowSet, dict[RowSet, float]]]:
+    """The first member of each group, and the others with their overlaps with it."""
+    sets, is_hierarchy = _row_sets(cells, notes), cache(partial(_is_hierarchy, cells))
+    taken: set[RowSet] = set()
+    for first, suspects in _suspects(cells, sets):
+        if first in taken:
+            continue
+        overlaps = {}
+        for other in suspects:
+            if other in taken or not _may_repeat(notes, other):
+                continue
+            overlap = _examined(cells, first, other, len(sets) ** 2)
+            if other.is_gap:
+                is_match = overlap >= _MOSTLY
+            else:
+                is_match = overlap >= _ALL_BUT_EXACTLY and not is_hierarchy(first.item, other.item)
+            if is_match:
+                overlaps[other] = overlap
+        if overlaps and not _is_finding(notes, first, overlaps):
+            taken.update(overlaps)
+            yield first, dict(sorted(overlaps.items()))
+
+
+def _may_repeat(notes: Notes, rows: RowSet) -> bool:
+    """Whether the rows can count as having no value."""
+    return rows.is_gap or (rows.has == Has.CATEGORY and rows.item not in notes.outcomes)
+
+
+def _is_finding(notes: Notes, first: RowSet, overlaps: dict[RowSet, float]) -> bool:
+    """A question that was skipped is structure. But that income is mostly blank for one category,
+    or is blank for one outcome, is news."""
+    if first.is_gap or not all(other.is_gap for other in overlaps):
+        return False
+    is_lone, is_loose = len(overlaps) == 1, max(overlaps.values()) < _ALL_BUT_EXACTLY
+    return (is_lone or is_loose) if first.item in notes.outcomes else (is_lone and is_loose)
+
+
+def _suspects(cells: Cells, sets: list[RowSet]) -> Iterator[tuple[RowSet, list[RowSet]]]:
+    """Each set, and the later ones of other columns that overlap it in the sample."""
+    if not sets:
+        return
+    sampled = np.array([s.covered(cells.sample([s.item], as_written=True)[0]) for s in sets])
+    height, counts = sampled.shape[1], sampled.sum(axis=1)
+    bits = np.packbits(np.pad(sampled, [(0, 0), (0, -height % 64)]), axis=1).view(np.uint64)
+    items, _, _, sizes = np.array(sets).T
+    for place, first in enumerate(sets):
+        is_similar = (sizes >= _MOSTLY * first.size) & (_MOSTLY * sizes <= first.size)
+        near = np.flatnonzero(is_similar & (items != first.item) & (counts >= _FEWEST_SAMPLED))
+        near = near[near > place]
+        both = np.bitwise_count(bits[near] & bits[place]).sum(axis=1, dtype=int)
+        near = near[_overlap(both, counts[place] + counts[near] - both, height) >= _SUSPECT]
+        yield first, [sets[other] for other in near.tolist()]
+
+
+def _overlap(both: ArrayLike, either: ArrayLike, height: int) -> np.ndarray:
+    """Jaccard's index of two sets of rows, or of the rows outside them if that is less."""
+    inside = np.divide(both, np.maximum(either, 1))
     return np.minimum(
-        both / np.maximum(either, 1), (height - either) / np.maximum(height - both, 1)
+        inside, np.subtract(height, either) / np.maximum(np.subtract(height, both), 1)
     )
 
 
-def _shared(cells: Cells, first: RowSet, second: RowSet) -> int:
-    one, other = (_covered(cells.column(s.item, as_written=True), s) for s in (first, second))
-    return int(np.count_nonzero(one & other))
-
-
-def _is_match(
-    shared: int, first: RowSet, second: RowSet, height: int, least: float, tried: int
-) -> bool:
-    """The evidence is the hypergeometric probability of so many `shared` rows."""
-    as_good = log_choices(first.size, shared)
-    as_good += log_choices(height - first.size, second.size - shared)
-    overlap = _overlap(np.array(shared), first.size, np.array(second.size), height)
-    evidence = log_choices(height, second.size) - as_good
-    return bool(overlap >= least) and is_beyond_chance(evidence, tried)
+def _examined(cells: Cells, first: RowSet, second: RowSet, tried: int) -> float:
+    """The overlap in all rows, or 0 if by the hypergeometric distribution it may be chance."""
+    one, other = (s.covered(cells.column(s.item, as_written=True)) for s in (first, second))
+    height, both = len(one), int(np.count_nonzero(one & other))
+    as_good = log_choices(first.size, both) + log_choices(height - first.size, second.size - both)
+    if not is_beyond_chance(log_choices(height, second.size) - as_good, tried):
+        return 0.0
+    return float(_overlap(both, first.size + second.size - both, height))
 
 
 def _is_hierarchy(cells: Cells, item: int, other: int) -> bool:
@@ -177,50 +183,22 @@ def _is_hierarchy(cells: Cells, item: int, other: int) -> bool:
     return exceptions(cells, fine, coarse) is not None
 
 
-def _is_one_spike(group: list[RowSet]) -> bool:
-    return all(member.has == _SPIKE and member.value == group[0].value for member in group)
-
-
-def _note_spikes(cells: Cells, notes: Notes, groups: list[tuple[list[RowSet], bool]]) -> None:
-    """One sentence for each value, whether or not its columns have it in the same rows."""
-    items_of = defaultdict(list)
-    for item, values in notes.apart.items():
-        for value in values:
-            items_of[value].append(item)
-    for value, items in items_of.items():
-        sentence = (
-            f"{number(value)} lies far from the other values of {names(cells.data, items)}, "
-            "and is treated as a value of its own."
-        )
-        together = [pair for pair in groups if _is_one_spike(pair[0]) and pair[0][0].value == value]
-        if together:
-            group, is_exact = max(together, key=lambda pair: len(pair[0]))
-            who = "They" if len(group) == len(items) else names(cells.data, [s.item for s in group])
-            sentence += f" {who} have it in {_the_same(group, is_exact)}."
-        notes.facts.append(Fact(SPIKE_KIND, items, sentence))
-
-
-def _the_same(group: list[RowSet], is_exact: bool) -> str:
-    return f"{'' if is_exact else 'nearly '}the same {group[0].size:,} rows"
-
-
-def _sentence(cells: Cells, group: list[RowSet], is_exact: bool) -> str:
-    if all(member.has == _BLANK for member in group):
-        return f"{_clauses(cells, group)} in {_the_same(group, is_exact)}."
-    rows = f"{'' if is_exact else 'nearly '}the same rows"
-    where = f"{_clauses(cells, group[:1])} in {group[0].size:,} rows"
-    return f"{where}. In {rows}, {_clauses(cells, group[1:])}."
+def _sentence(cells: Cells, first: RowSet, overlaps: dict[RowSet, float]) -> str:
+    same = "the same" if min(overlaps.values()) == 1 else "nearly the same"
+    if first.is_gap:
+        return f"{_clauses(cells, [first, *overlaps])} in {same} {first.size:,} rows."
+    where = f"{_clauses(cells, [first])} in {first.size:,} rows"
+    return f"{where}. In {same} rows, {_clauses(cells, list(overlaps))}."
 
 
 def _clauses(cells: Cells, members: list[RowSet]) -> str:
-    """Such as "a and b are blank and c is “none”"."""
+    """Such as "a and b are blank, and c is “none”"."""
     items_of = defaultdict(list)
     for item, has, value, _ in members:
-        if has in (_CATEGORY, _OTHER_THAN):
-            category = f"“{shortened(cells.data.categories[item][int(value)])}”"
-            items_of[category if has == _CATEGORY else f"not {category}"].append(item)
+        if has == Has.CATEGORY:
+            items_of[f"“{shortened(cells.data.categories[item][int(value)])}”"].append(item)
         else:
-            items_of["blank" if has == _BLANK else number(value)].append(item)
+            items_of["blank" if has == Has.BLANK else number(value)].append(item)
     clauses = [
         f"{names(cells.data, items)} {'are' if items[1:] else 'is'} {text}"
         for text, items in items_of.items()

@@ -1,18 +1,21 @@
 """`Structure`: how a file is built. It is said once, and no finding is spent on it."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from fuzzylib.core.transactions import Transactions
-from fuzzylib.profiling.as_one import AS_ONE, COPIES, Correlations, note_as_one
-from fuzzylib.profiling.bands import note_bands
+from fuzzylib.profiling.as_one import note_as_one
 from fuzzylib.profiling.bundles import note_bundles
 from fuzzylib.profiling.cells import Cells
 from fuzzylib.profiling.determination import note_determination
 from fuzzylib.profiling.formulas import note_formulas
 from fuzzylib.profiling.notes import Fact, Notes
+from fuzzylib.profiling.phrases import names, number
 from fuzzylib.profiling.price_lists import note_price_lists
 from fuzzylib.profiling.same_rows import note_same_rows
 from fuzzylib.profiling.spikes import spikes
+
+_SPIKE = "spike"
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Structure:
     facts : what there is to say.
     links : for each item, those that it restates or that restate it. Neither may explain the other.
     set_aside : the items that only restate others. They are neither goals nor conditions.
-    determined : the items that follow from another, as Region does from State. They are no goals,
+    determined : the items that follow from others, as Region does from State. They are no goals,
         but may be conditions.
     apart : for each item, the values that stand for "no value": its spikes, and the codes of
         categories such as "No internet service" that repeat a category of another column.
@@ -44,7 +47,7 @@ class Structure:
 def find_structure(data: Transactions) -> Structure:
     """The same in any order of the rows. Of baskets, only the `context` counts as columns."""
     notes = Notes(data)
-    notes.apart = spikes(data)
+    _note_spikes(data, notes)
     if data.quantities:
         note_bundles(data, notes)
     if data.categories or (data.items and not data.quantities):
@@ -59,16 +62,27 @@ def find_structure(data: Transactions) -> Structure:
     )
 
 
+def _note_spikes(data: Transactions, notes: Notes) -> None:
+    """One sentence for each value, however many columns have it."""
+    notes.apart = spikes(data)
+    items_of = defaultdict(list)
+    for item, values in notes.apart.items():
+        for value in values:
+            items_of[value].append(item)
+    for value, items in items_of.items():
+        sentence = (
+            f"{number(value)} lies far from the other values of {names(data, items)}, "
+            "and is treated as a value of its own."
+        )
+        notes.facts.append(Fact(_SPIKE, items, sentence))
+
+
 def _note_columns(cells: Cells, notes: Notes) -> None:
     # "No internet service" must count as a gap before anything else is judged.
     note_same_rows(cells, notes)
     note_determination(cells, notes)
-    note_bands(cells, notes)
     if len(cells.numeric) > 1:
-        # A copy could take its original's place in a formula, and a total often moves as one with
-        # its largest part. Hence this order.
-        correlations = Correlations(cells)
-        note_as_one(cells, notes, correlations, COPIES)
-        note_formulas(cells, notes, correlations)
-        note_as_one(cells, notes, correlations, AS_ONE)
+        # A total often moves as one with its largest part, and the formula says more.
+        note_formulas(cells, notes)
+        note_as_one(cells, notes)
     note_price_lists(cells, notes)
