@@ -24,9 +24,9 @@ def structure(data: Transactions) -> pd.DataFrame:
     --------
     >>> import pandas as pd
     >>> birds = pd.read_csv("data/penguins.csv")
-    >>> birds["kilos"] = birds.body_mass_g / 1000
-    >>> fz.structure(fz.read(birds, layout="table")).sentence[0]
-    'kilos and body_mass_g rise and fall as one. kilos stands for them.'
+    >>> birds["mass_in_pounds"] = birds.body_mass_g / 453.6
+    >>> fz.structure(fz.read(birds, layout="table")).iloc[0, :2].tolist()
+    ['move as one', 'body_mass_g & mass_in_pounds']
     """
     expect(data, Transactions, "read")
     return pd.DataFrame(structure_rows(data), columns=list(HEADER), dtype=str)

@@ -24,7 +24,7 @@ from fuzzylib.profiling.relations import (
 )
 
 KIND = "formula"
-LEAST_AGREEMENT = 0.97
+_LEAST_AGREEMENT = 0.97
 """R² can rest on a few giants, so a formula must also give the ranks this well."""
 _MOST_COLUMNS = 80
 """Of a wider table, those are searched that correlate most with some other."""
@@ -123,7 +123,7 @@ def _examined(
     left_by_one = 1 - np.delete(correlation[main], main) ** 2
     if left > UNEXPLAINED or left_by_one.min() < FAR_BETTER * max(left, _EXACT):
         return None
-    if agreement(columns[main], fitted_by(weights), tried, len(items)) < LEAST_AGREEMENT:
+    if agreement(columns[main], fitted_by(weights), tried, len(items)) < _LEAST_AGREEMENT:
         return None
     allowed = min(_ROUNDING_COST * left + _EXACT, UNEXPLAINED)
     for rounded in _roundings(weights, is_product):

@@ -9,12 +9,14 @@ import numpy as np
 
 from fuzzylib.profiling.cells import Cells
 from fuzzylib.profiling.correlation import agreement
-from fuzzylib.profiling.formulas import KIND, LEAST_AGREEMENT
+from fuzzylib.profiling.formulas import KIND
 from fuzzylib.profiling.notes import Fact, Notes
 from fuzzylib.profiling.phrases import name, names
 from fuzzylib.profiling.relations import FAR_BETTER, MATTERS, RIDGE, UNEXPLAINED, standardised
 
 _MOST_INDICATORS, _ROWS_PER_INDICATOR = 100, 5
+_LEAST_AGREEMENT = 0.8
+"""Of the sum's ranks with the column's. It is low because a short price list gives many ties."""
 
 
 def note_price_lists(cells: Cells, notes: Notes) -> None:
@@ -29,7 +31,7 @@ def note_price_lists(cells: Cells, notes: Notes) -> None:
             continue
         inputs = _inputs(indicators, owners, column)
         tried = len(numbers) * math.comb(len(set(owners)), len(inputs))
-        if inputs and agreement(column, fitted, tried, len(indicators)) >= LEAST_AGREEMENT:
+        if inputs and agreement(column, fitted, tried, len(indicators)) >= _LEAST_AGREEMENT:
             notes.link(item, inputs)
             notes.set_aside |= {item} - notes.outcomes
             sentence = (

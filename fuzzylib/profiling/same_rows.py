@@ -112,12 +112,16 @@ def _groups(cells: Cells, notes: Notes) -> Iterator[tuple[RowSet, dict[RowSet, f
             if other in taken or not _may_repeat(notes, other):
                 continue
             overlap = _examined(cells, first, other, len(sets) ** 2)
-            if other.is_gap:
-                is_match = overlap >= _MOSTLY
-            else:
-                is_match = overlap >= _ALL_BUT_EXACTLY and not is_hierarchy(first.item, other.item)
-            if is_match:
+            if overlap < (_MOSTLY if other.is_gap else _ALL_BUT_EXACTLY):
+                continue
+            if (
+                other.is_gap
+                or first.has != Has.CATEGORY
+                or not is_hierarchy(first.item, other.item)
+            ):
                 overlaps[other] = overlap
+            else:
+                taken.add(other)
         if overlaps and not _is_finding(notes, first, overlaps):
             taken.update(overlaps)
             yield first, dict(sorted(overlaps.items()))
