@@ -5,6 +5,7 @@ among all pairs of columns, and only those are then examined closely.
 """
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 
@@ -56,6 +57,16 @@ class Cells:
     def variety(self, item: int) -> int:
         """The number of different values."""
         return 1 + int(np.count_nonzero(np.diff(self.data.values_of(item))))
+
+    def records(self, item: int, other: int) -> int:
+        """How many different records two columns have. Rows that a join has copied count once."""
+        names = {self.data.items[item], self.data.items[other]}
+        return min([len(self.data), *(n for items, n in self._repeats if names <= items)])
+
+    @cached_property
+    def _repeats(self) -> list[tuple[set[str], int]]:
+        repeats = self.data.dependence.repeats
+        return [(set(items), len(np.unique(codes))) for items, codes in repeats]
 
     def _sampled(self) -> np.ndarray:
         """The rows come in a shuffled order that depends only on their values."""

@@ -57,15 +57,14 @@ def note_determination(cells: Cells, notes: Notes) -> None:
 def exceptions(cells: Cells, item: int, other: int) -> int | None:
     """The number of rows in which `item` fails to give `other`, or None if it does not determine
     it."""
-    is_nested = other in cells.data.categories and cells.variety(item) >= 2 * cells.variety(other)
-    tried, column = len(cells.nominal) * len(cells.items), cells.column(other)
     # It must hold without the values that were set apart, but those are no excuse for errors.
-    if _errors(cells.column(item), column, tried, is_nested) is None:
+    if _errors(cells, item, other, as_written=False) is None:
         return None
-    return _errors(cells.column(item, as_written=True), column, tried, is_nested)
+    return _errors(cells, item, other, as_written=True)
 
 
-def _errors(first: np.ndarray, second: np.ndarray, tried: int, is_nested: bool) -> int | None:
+def _errors(cells: Cells, item: int, other: int, *, as_written: bool) -> int | None:
+    first, second = cells.column(item, as_written=as_written), cells.column(other)
     keys, values = map(_codes, where_known(first, second))
     if not len(keys) or len(keys) < LEAST_COVERED * np.count_nonzero(~np.isnan(second)):
         return None
@@ -80,12 +79,20 @@ def _errors(first: np.ndarray, second: np.ndarray, tried: int, is_nested: bool) 
     by_guessing = (len(keys) - len(usual)) * (1 - counts.max() / len(keys))
     # Two large categories with a tail of rare ones are not many.
     has_many = np.count_nonzero(counts) >= _MANY_CATEGORIES and counts.max() <= len(keys) / 2
+    is_nested = other in cells.data.categories and cells.variety(item) >= 2 * cells.variety(other)
     if errors > (_NAMESAKES if is_nested and has_many else TYPOS) * by_guessing:
         return None
     # An order of the rows that fits as well is a value for each key, and then the errors.
     as_good = log_arrangements(np.bincount(usual))
     as_good += log_choices(len(keys), errors) + errors * math.log(len(counts))
-    return errors if is_beyond_chance(log_arrangements(counts) - as_good, tried) else None
+    # The copies of a record are no evidence, unless the categories name the records.
+    records = cells.records(item, other)
+    copies = 1 if cells.variety(item) > records / 2 else len(first) / records
+    evidence, tried = (
+        log_arrangements(counts) / copies - as_good,
+        len(cells.nominal) * len(cells.items),
+    )
+    return errors if is_beyond_chance(evidence, tried) else None
 
 
 def _codes(column: np.ndarray) -> np.ndarray:

@@ -171,7 +171,8 @@ def _examined(cells: Cells, first: RowSet, second: RowSet, tried: int) -> float:
     one, other = (s.covered(cells.column(s.item, as_written=True)) for s in (first, second))
     height, both = len(one), int(np.count_nonzero(one & other))
     as_good = log_choices(first.size, both) + log_choices(height - first.size, second.size - both)
-    if not is_beyond_chance(log_choices(height, second.size) - as_good, tried):
+    copies = height / cells.records(first.item, second.item)
+    if not is_beyond_chance((log_choices(height, second.size) - as_good) / copies, tried):
         return 0.0
     return float(_overlap(both, first.size + second.size - both, height))
 

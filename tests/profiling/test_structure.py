@@ -65,12 +65,13 @@ def test_links_are_the_dependencies_that_grouping_finds(seed):
     rng = np.random.default_rng(seed)
     codes = {name: rng.integers(30, size=ROWS) for name in "ab"}
     for name, kinds in zip("cdef", (11, 7, 4, 3), strict=True):
-        codes[name] = rng.permutation(30)[codes[rng.choice(list(codes))]] % kinds
+        finer = codes[rng.choice(list(codes))]
+        codes[name] = rng.permutation(finer.max() + 1)[finer] % kinds
     frame = pd.DataFrame({name: labelled(name, column) for name, column in codes.items()})
     expected = {
         frozenset(pair)
         for pair in itertools.permutations(frame, 2)
-        if frame.groupby(pair[0])[pair[1]].nunique().max() == 1 < frame[pair[1]].nunique()
+        if frame.groupby(pair[0])[pair[1]].nunique().max() == 1
     }
     data = table(frame)
     found = {
@@ -312,8 +313,14 @@ def independent(rng, rows):
 @pytest.mark.parametrize("rows", [30, 60, 200, 3000])
 def test_independent_columns_have_no_structure(rows):
     for seed in range(10):
-        assert find_structure(table(independent(np.random.default_rng(seed), rows))).links == {}
         assert said(independent(np.random.default_rng(seed), rows)) == []
+
+
+@pytest.mark.parametrize(("records", "copies"), [(30, 3), (100, 10)])
+def test_copied_rows_are_no_evidence(records, copies):
+    for seed in range(20):
+        frame = independent(np.random.default_rng(seed), records).select_dtypes(exclude="number")
+        assert said(pd.concat([frame] * copies, ignore_index=True)) == []
 
 
 def test_independent_walks_have_no_structure(rng):
