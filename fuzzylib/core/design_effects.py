@@ -44,12 +44,15 @@ class DesignEffects:
         self._subjects = [dependence.subjects.numbers()] if dependence.subjects else []
         self._timelines = _timelines(dependence)
 
-    def allows_for_time(self, items: Iterable[str]) -> bool:
-        return bool(self._timelines) and set(items).isdisjoint(self._dependence.calendar)
+    def neighbourhoods(self, items: Iterable[str]) -> np.ndarray | None:
+        """A number for each row's short stretch of time, within its own series, or else for its
+        subject. What the rows of one have in common is what makes them depend on each other."""
+        if self._allows_for_time(items):
+            return self._timelines[-1] // STRETCH
+        return self._subjects[0] if self._subjects else None
 
-    def short_stretches(self) -> np.ndarray:
-        """A number for each row's short stretch of time, within its own series."""
-        return self._timelines[-1] // STRETCH
+    def _allows_for_time(self, items: Iterable[str]) -> bool:
+        return bool(self._timelines) and set(items).isdisjoint(self._dependence.calendar)
 
     def of_link(self, rows: np.ndarray, x: np.ndarray, y: np.ndarray, items: list[str]) -> float:
         """For residuals at some `rows`. `items` are the two whose link is tested."""
@@ -62,7 +65,7 @@ class DesignEffects:
             others_in_cluster = (np.bincount(codes) ** 2.0).sum() / size - 1
             moulton = min(of_x * of_y / max(others_in_cluster, _TINY), of_x, of_y)
             of_clusters = max(of_clusters, moulton, of_products)
-        for slots in self._timelines if self.allows_for_time(items) else ():
+        for slots in self._timelines if self._allows_for_time(items) else ():
             of_x, of_y = _by_scale(matrix.between(0, 2), slots[rows])
             of_time = max(of_time, of_x @ of_y - 1)
         return 1 + of_clusters + of_time

@@ -5,8 +5,9 @@ before any is tested, such that the shares add up to 1 or less. A hypothesis is 
 antecedent, and the number of earlier findings that the test allows for. Its share is a product:
 
     part      In baskets with amounts, 1/2 for the tests of conditions and 1/2 for the tests of the
-              consequent's amount. In a table with a time, 1/2 for the tests over all the time and
-              1/2 for those within short stretches. Otherwise all goes to the conditions.
+              consequent's amount. In a table with a time or subjects, 1/2 for the tests over all
+              rows, and 1/2 for those within short stretches or subjects. Otherwise all goes to the
+              conditions.
     claim     Equal shares. A number can rise or fall, each category can rise, and a condition that
               the user named can only rise.
     length    1/2 for antecedents of one condition, 1/4 for two, and so on, as in Webb's layered
@@ -49,8 +50,9 @@ class ErrorBudget:
     def __init__(self, design: Design, goals: list[Goal]) -> None:
         self._design, self._regressors = design, len(design.regressors)
         self._claims = sum(self._claims_of(goal) for goal in goals)
-        is_series = design.data.dependence.time is not None and not design.data.quantities
-        self._parts = 2 if design.is_amount.any() or is_series else 1
+        time, subjects = design.data.dependence.time, design.data.dependence.subjects
+        has_neighbourhoods = bool(time or subjects) and not design.data.quantities
+        self._parts = 2 if design.is_amount.any() or has_neighbourhoods else 1
         self.log_p_to_add = math.log(ERROR_RATE / max(self._regressors, 1))
 
     def _claims_of(self, goal: Goal) -> int:

@@ -71,8 +71,10 @@ def is_one_avoidance_too_many(new: Finding, found: Sequence[Finding]) -> bool:
 
 
 def echoes(design: Design, new: Finding, old: Finding) -> bool:
-    """Whether it starts from the same columns as the old finding, or has only columns like the
-    old one's. After "wide hips go with weight" it is no news that a wide chest goes with thick thighs."""
+    """Whether it starts from the same columns as the old finding, or has only like columns.
+
+    After "wide hips go with weight" it is no news that a wide chest goes with thick thighs.
+    """
     new_items, old_items = _items(design, new), _items(design, old)
     return new_items[:-1] == old_items[:-1] or all(
         any(_likeness(design, item, other) > _ALIKE for other in old_items) for item in new_items

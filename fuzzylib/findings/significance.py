@@ -59,29 +59,31 @@ class Tests:
         items = [design.data.items[item] for item in (design.items[condition], claim.item)]
         degrees, controls = design.database.column(condition), [*earlier_degrees]
         is_covered = np.asarray(earlier_degrees.any(axis=0), np.int64)
-        sizes = claim.size_classes
+        sizes = claim.size_classes  # An item that is bought does not count towards the size.
         if design.is_purchase[condition]:
             sizes = design.tally.classes_besides(design.data.has_value(design.items[condition]))
         within_sizes = Shuffle(rows, 2 * sizes + is_covered, controls)
         log_p = self._log_p(degrees, claim.outcome, within_sizes, items, correction)
-        # Holding the size fixed can make a relation where there is none, as between two items that
-        # fill a small basket together. So baskets must also pass when all sizes are shuffled as
-        # one.
-        if design.data.quantities and log_p <= self._budget.log_p_to_add:
+        if design.data.quantities:
+            if log_p > self._budget.log_p_to_add:
+                return log_p
+            # Holding the size fixed can make a relation where there is none, as between two items
+            # that fill a small basket together. So baskets must also pass with all sizes as one.
             over_sizes = Shuffle(rows, is_covered, controls)
             return max(log_p, self._log_p(degrees, claim.outcome, over_sizes, items, correction))
-        is_series = not design.data.quantities and self._effects.allows_for_time(items)
-        if is_series and log_p + correction > LOG_ERROR_RATE and len(rows):
-            # Slow swings make a long series worth a few rows. What is left of it within short
-            # stretches of time is worth far more, and shows a real link just as well.
-            x = design.graded(condition) if design.side(condition) else degrees
-            columns = np.array([x, claim.outcome, *controls])
-            changes = np.ascontiguousarray(columns[:, rows])
-            centre(changes, self._effects.short_stretches()[rows].astype(np.uint32))
-            columns[:, rows] = changes
-            of_changes = Shuffle(rows, claim.size_classes, [*columns[2:]])
-            return min(log_p, self._log_p(columns[0], columns[1], of_changes, items, correction))
-        return log_p
+        if log_p + correction <= LOG_ERROR_RATE or not len(rows):
+            return log_p
+        if (neighbourhoods := self._effects.neighbourhoods(items)) is None:
+            return log_p
+        # Slow swings make a long series worth a few rows, and so do the levels of a few subjects.
+        # What is left within neighbourhoods is worth far more, and shows a real link just as well.
+        x = design.graded(condition) if design.side(condition) else degrees
+        columns = np.array([x, claim.outcome, *controls])
+        changes = np.ascontiguousarray(columns[:, rows])
+        centre(changes, neighbourhoods[rows].astype(np.uint32))
+        columns[:, rows] = changes
+        of_changes = Shuffle(rows, claim.size_classes, [*columns[2:]])
+        return min(log_p, self._log_p(columns[0], columns[1], of_changes, items, correction))
 
     def of_amount(self, claim: Claim, consequent: int) -> float:
         """The corrected log p of "among the baskets that have the consequent's item, the antecedent
