@@ -19,10 +19,10 @@ def finished(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("structure"), np.random.default_rng(0)
     x, y, z = rng.random((3, 200))
     kind = rng.choice([HOSTILE, "other", "third"], 200)
-    built = {"=1+1": x, "<b>twice</b>": 2 * x, "kind": kind}
+    built = {"=1+1": x, "<b>twice</b>": 2 * x, "kind": kind, "z": x + z}
     built["y"] = np.where(kind == HOSTILE, np.nan, y)
     datasets = {}
-    for name, columns in {"built": built, "plain": {"x": x, "y": y, "z": z}}.items():
+    for name, columns in {"built": built, "plain": {"x": x, "z": x + z}}.items():
         pd.DataFrame(columns).to_csv(folder / f"{name}.csv", index=False)
         datasets[name] = {"path": f"{name}.csv", "layout": "table"}
     project = Project.quick(folder, methods={"q": {"terms": "quantile"}}, datasets=datasets)
