@@ -33,10 +33,11 @@ def note_as_one(cells: Cells, notes: Notes) -> None:
             centrality[item] = round(float(sizes[sizes >= AS_ONE].sum(dtype=float)), 5)
 
     def preference(item: int) -> tuple:
-        """The best centre is an outcome. Failing that, it is no flag, and is close to most."""
-        is_flag, filled = cells.variety(item) == 2, data.frequencies[item]
-        length = len(data.labels[item])
-        return item not in notes.outcomes, is_flag, -centrality[item], -filled, length
+        """The best centre is an outcome. Failing that, it is no flag and no result of a formula,
+        and is close to most others."""
+        is_poor = cells.variety(item) == 2 or item in notes.determined
+        filled, length = data.frequencies[item], len(data.labels[item])
+        return item not in notes.outcomes, is_poor, -centrality[item], -filled, length
 
     lurking = Lurking(cells)
     for centre in sorted(suspects, key=preference):

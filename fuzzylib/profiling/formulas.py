@@ -11,7 +11,7 @@ import numpy as np
 
 from fuzzylib.profiling.as_one import AS_ONE
 from fuzzylib.profiling.cells import Cells, where_known
-from fuzzylib.profiling.correlation import agreement, rough_correlations
+from fuzzylib.profiling.correlation import agreement, ranks, rough_correlations
 from fuzzylib.profiling.equations import Equation, sentence
 from fuzzylib.profiling.notes import Fact, Notes, reached
 from fuzzylib.profiling.phrases import words
@@ -22,6 +22,7 @@ from fuzzylib.profiling.relations import (
     unexplained_share,
     without_typos,
 )
+from fuzzylib.profiling.roles import givens
 
 KIND = "formula"
 _LEAST_AGREEMENT = 0.97
@@ -36,7 +37,7 @@ _HIGHEST_MULTIPLE, _ROUNDING_COST = 4, 2
 """Round weights are whole multiples of the least, and may leave twice as much unexplained."""
 _MOST_ODD_INPUTS, _ODD_UNEXPLAINED, _ODD_DIGITS = 3, 0.001, 3
 """A sum with other weights must be short and closer. Otherwise it is only a good regression."""
-_TOTAL_WORDS = set(words("total tot sum overall amount"))
+_TOTAL_WORDS = set(words("total tot sum overall"))
 _DIFFERENCE_WORDS = set(words("net profit margin balance diff difference change gain range"))
 _QUOTIENT_WORDS = set(words("bmi ratio pct percent percentage share avg average density margin"))
 
@@ -76,10 +77,10 @@ def note_formulas(cells: Cells, notes: Notes) -> None:
 
 
 def _note(cells: Cells, notes: Notes, equation: Equation) -> None:
-    """A total says little that its parts do not. A ratio or a difference does, as a body mass
-    index shows, and so it stays as a condition."""
+    """A total says little that its parts do not. Any other result stays as a condition, since a
+    ratio may well say more, and since the choice of the result is a guess."""
     result = {equation.items[0]} - notes.outcomes
-    if (equation.weights > 0).all():
+    if (equation.weights > 0).all() and _is_named(cells, equation.items[0], _TOTAL_WORDS):
         notes.set_aside |= result
     else:
         notes.determined |= result
@@ -107,8 +108,8 @@ def _examined(
 ) -> Formula | None:
     """The formula among these items, if it stands up on all the sampled rows that have them."""
     clean = without_typos(columns)
-    if not np.ptp(clean, axis=1).all():
-        return None
+    if not np.ptp(clean, axis=1).all():  # The few values of a mostly empty part are no typos.
+        clean = columns
     # The direction of least variance treats all columns alike, as in total least squares. The one
     # that weighs most in it is the one that the others give best.
     correlation = np.corrcoef(clean)
@@ -154,22 +155,27 @@ def _result(cells: Cells, notes: Notes, formula: Formula, inputs_of: dict[int, l
     is the column that is alone on its side of the equation.
     """
     items, signs = formula.items, np.sign(formula.weights)
-    are_close = np.corrcoef(without_typos(formula.columns)) >= AS_ONE
+    are_close = np.corrcoef([ranks(column) for column in formula.columns]) >= AS_ONE
+    telling_words = _QUOTIENT_WORDS if formula.is_product else _DIFFERENCE_WORDS
+    given = givens(cells.data)
 
     def likelihood(place: int) -> tuple:
         item = items[place]
         # No column may have two formulas, or come to be worked out from itself.
         is_free = item not in inputs_of and not any(item in reached(inputs_of, i) for i in items)
-        named = set(words(cells.data.labels[item]))
         is_alone = np.count_nonzero(signs == signs[place]) == 1
-        is_total = is_alone and bool(named & _TOTAL_WORDS)
-        is_named = bool(named & (_QUOTIENT_WORDS if formula.is_product else _DIFFERENCE_WORDS))
+        is_total = is_alone and _is_named(cells, item, _TOTAL_WORDS)
+        is_named = _is_named(cells, item, telling_words)
         sizes = np.delete(np.delete(are_close, place, axis=0), place, axis=1)
         is_ratio = formula.is_product and len(sizes) > 2 and sizes.all()
-        is_outcome = item in notes.outcomes
-        return is_free, is_total, is_named, is_ratio, is_alone, is_outcome, cells.variety(item)
+        by_name = is_total, is_named, item not in given
+        return is_free, by_name, is_ratio, is_alone, item in notes.outcomes, cells.variety(item)
 
     return max(range(len(items)), key=likelihood)
+
+
+def _is_named(cells: Cells, item: int, telling_words: set[str]) -> bool:
+    return not telling_words.isdisjoint(words(cells.data.labels[item]))
 
 
 def _solved(formula: Formula, result: int) -> Equation:

@@ -18,7 +18,7 @@ class Fact(NamedTuple):
 
 class Notes:
     """Most attributes are those of `Structure`. Each list in `shared_gaps` has items that lack a
-    value in the same rows, with the one first whose gap stands for all."""
+    value in the same rows, and starts with the one whose gap stands for all."""
 
     def __init__(self, data: Transactions) -> None:
         self.outcomes = outcomes(data)

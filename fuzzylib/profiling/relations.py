@@ -23,7 +23,7 @@ MATTERS = 2
 RIDGE = 1e-10
 """It keeps the matrices invertible where a relation is exact."""
 _NOTHING_LEFT = 100 * RIDGE
-_COPY = 0.9995
+_COPY = 0.99999
 """A column that correlates so with an earlier one would only take its place in a formula."""
 
 

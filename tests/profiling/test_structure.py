@@ -244,13 +244,14 @@ def test_a_bundle_of_goods_needs_twenty_baskets(rng, together, is_said):
 @pytest.mark.parametrize(
     ("name", "formula", "sentence", "part"),
     [
-        ("y", "a + b", "y = a + b.", "set_aside"),
-        ("y", "a * b", "y = a * b.", "set_aside"),
-        ("y", "(a + b + c + d + e) / 5", "y is the mean of a, b, c, d and e.", "set_aside"),
-        ("y", "0.15 * a + 0.85 * b", "y = 0.15 * a + 0.85 * b.", "set_aside"),
+        ("sum", "a + b", "sum = a + b.", "set_aside"),
+        ("y", "a + b", "y = a + b.", "determined"),
+        ("y", "a * b", "y = a * b.", "determined"),
+        ("y", "(a + b + c + d + e) / 5", "y is the mean of a, b, c, d and e.", "determined"),
+        ("y", "0.15 * a + 0.85 * b", "y = 0.15 * a + 0.85 * b.", "determined"),
         ("net", "a - b", "net = a \N{MINUS SIGN} b.", "determined"),
         ("bmi", "a / b ** 2", "bmi = a / b².", "determined"),
-        ("y", "a * b + 20 * sin(1000 * c)", "y is about a * b.", "set_aside"),
+        ("y", "a * b + 20 * sin(1000 * c)", "y is about a * b.", "determined"),
     ],
 )
 def test_a_formula_is_written_out(rng, name, formula, sentence, part):
@@ -275,6 +276,19 @@ def test_a_formula_survives_typos_gaps_and_a_copy(rng):
         "total = a + b, with a few exceptions.",
         "b and b again hold the same numbers. b stands for them.",
     ]
+
+
+def test_a_part_that_is_nearly_always_zero_belongs_to_its_sum(rng):
+    a, b = rng.uniform(10, 90, (2, ROWS))
+    extra = (rng.random(ROWS) < 0.05) * rng.uniform(0, 20, ROWS)
+    total = a + b + extra
+    assert said({"a": a, "b": b, "extra": extra, "total": total}) == ["total = a + b + extra."]
+
+
+def test_an_age_is_not_taken_for_the_result(rng):
+    school, work = rng.integers(8, 20, ROWS), rng.integers(40, size=ROWS)
+    (sentence,) = said({"age": school + work + 6, "school": school, "work": work})
+    assert sentence == "work = age - school - 6.".replace("-", "\N{MINUS SIGN}")
 
 
 def test_a_good_regression_is_no_formula(rng):
