@@ -88,11 +88,8 @@ def _errors(cells: Cells, item: int, other: int, *, as_written: bool) -> int | N
     # The copies of a record are no evidence, unless the categories name the records.
     records = cells.records(item, other)
     copies = 1 if cells.variety(item) > records / 2 else len(first) / records
-    evidence, tried = (
-        log_arrangements(counts) / copies - as_good,
-        len(cells.nominal) * len(cells.items),
-    )
-    return errors if is_beyond_chance(evidence, tried) else None
+    evidence = log_arrangements(counts) / copies - as_good
+    return errors if is_beyond_chance(evidence, len(cells.nominal) * len(cells.items)) else None
 
 
 def _codes(column: np.ndarray) -> np.ndarray:

@@ -280,9 +280,9 @@ def test_a_formula_survives_typos_gaps_and_a_copy(rng):
 
 def test_a_part_that_is_nearly_always_zero_belongs_to_its_sum(rng):
     a, b = rng.uniform(10, 90, (2, ROWS))
-    extra = (rng.random(ROWS) < 0.05) * rng.uniform(0, 20, ROWS)
-    total = a + b + extra
-    assert said({"a": a, "b": b, "extra": extra, "total": total}) == ["total = a + b + extra."]
+    extra, *others = (rng.random((9, ROWS)) < 0.025) * rng.uniform(0, 20, (9, ROWS))
+    columns = {"a": a, "b": b, "extra": extra, "total": a + b + extra}
+    assert said(columns | dict(zip("stuvwxyz", others, strict=True))) == ["total = a + b + extra."]
 
 
 def test_an_age_is_not_taken_for_the_result(rng):
