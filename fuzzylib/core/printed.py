@@ -2,10 +2,12 @@
 them."""
 
 from collections.abc import Iterable
+from functools import reduce
 
 import numpy as np
 
 from fuzzylib.common.compiled import kernel
+from fuzzylib.core.categories import codes_of
 from fuzzylib.core.database import aligned, scope
 from fuzzylib.core.membership import BLANK, CATEGORY, is_inverted
 from fuzzylib.core.terms import Terms
@@ -17,6 +19,7 @@ class RowFilter:
         self.data, self.conditions = data, conditions
         self._aligned = aligned(data, conditions)
         self._rows: dict[int, np.ndarray] = {}
+        self._everywhere, self._known = np.ones(len(data), bool), dict[int, np.ndarray]()
 
     def item_of(self, condition: int) -> int:
         """The data's number for a condition's item, or -1."""
@@ -42,6 +45,27 @@ class RowFilter:
             if condition >= 0:
                 matching = _narrowed(matching, self.rows(condition))
         return matching
+
+    def known(self, condition: int) -> np.ndarray:
+        """The rows of which it can be told whether they meet the condition. A blank tells nothing,
+        and nor does a value that the `Notation` sets apart, unless the condition is about that."""
+        term, item = self.conditions.table[condition], self.item_of(condition)
+        if term["shape"] == BLANK or (self.data.quantities and term["shape"] != CATEGORY):
+            return self._everywhere
+        if condition not in self._known:
+            known, label = self.data.has_value(item), self.conditions.label_of(condition)
+            if (apart := self.conditions.notation.apart.get(label)) and known.any():
+                is_apart = np.isin(self.data.values_of(item), codes_of(self.data, item, apart))
+                known[self.data.rows_of(item)[is_apart]] = False
+                if not is_inverted(term):
+                    known[self.rows(condition)] = True
+            self._known[condition] = self._everywhere if known.all() else known
+        return self._known[condition]
+
+    def counted(self, conditions: Iterable[int]) -> np.ndarray:
+        """The rows that are known for all of the conditions. Padding of -1 is passed over."""
+        masks = (self.known(condition) for condition in conditions if condition >= 0)
+        return reduce(np.logical_and, masks, self._everywhere)
 
     def _within_range(self, condition: int, item: int) -> np.ndarray:
         term = self._aligned[condition]

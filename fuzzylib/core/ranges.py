@@ -52,8 +52,17 @@ def printed_ranges(
         elif not quantities and len(seen):  # A flag is exactly 0, and not 0 or less.
             least = most if least < most == seen[0] else least
             most = least if most > least == seen[-1] else most
+            if decimals == 0 and least == -np.inf and _is_whole_tens(most + 1):
+                most = np.nextafter(most + 1, -np.inf)  # "Below 40" is rounder than "39 or less".
+            if decimals == 0 and most == np.inf and _is_whole_tens(least - 1):
+                least = np.nextafter(least - 1, np.inf)
         ranges[index, 0], ranges[index, 1] = least + 0.0, most + 0.0  # This turns -0 into 0.
     return ranges
+
+
+@kernel_step
+def _is_whole_tens(number: float) -> bool:
+    return 10 < abs(number) < _SHORT and number % 10 == 0
 
 
 @kernel_step

@@ -32,7 +32,7 @@ _TINY = 1e-9
 class Confounders:
     def __init__(self, design: Design) -> None:
         self._design, data = design, design.data
-        self._outcomes = roles.outcomes(data)
+        self._outcomes, self._givens = roles.outcomes(data), roles.givens(data)
         items = sorted(data.categories) if data.quantities else range(len(data.items))
         self._items = [item for item in items if item not in design.structure.set_aside]
         self._names = [data.labels[item] for item in self._items]
@@ -63,15 +63,11 @@ class Confounders:
         return groups
 
     def explaining(self, claim: Claim, consequent: int) -> str | None:
-        """The name of a column within whose groups one of the claim's links is gone. One outcome
-        is no confounder of another: what raises Sales raises Profit, and truly so."""
+        """The name of a column within whose groups one of the claim's links is gone."""
         design = self._design
-        own = {claim.item, *design.items[list(claim.antecedent)].tolist()}
-        own = own.union(*map(design.structure.linked_to, own))
-        own |= self._outcomes if claim.item in self._outcomes else set()
-        others = [at for at, item in enumerate(self._items) if item not in own]
-        others += [len(self._items)] if self._subjects else []
-        for condition in claim.antecedent if others else ():
+        for condition in claim.antecedent:
+            if not (others := self._suspects(claim, design.items[condition])):
+                continue
             rows = claim.rows_to_judge(design, condition)
             x, y = self._sides(condition, consequent, rows)
             y = -y if claim.avoids else y
@@ -79,6 +75,20 @@ class Confounders:
             if (gone := _is_gone(x, y, *sums)).any():
                 return self._names[others[gone.argmax()]]
         return None
+
+    def _suspects(self, claim: Claim, item: int) -> list[int]:
+        """The places in `_names` of the columns that could confound the link from one item."""
+        design = self._design
+        cleared = {claim.item, *design.items[list(claim.antecedent)].tolist()}
+        cleared = cleared.union(*map(design.structure.linked_to, cleared))
+        if claim.item in self._outcomes:  # What raises Sales raises Profit, and truly so.
+            cleared |= self._outcomes
+        if (
+            item in self._givens
+        ):  # A species is truly heavy, even if its long flippers tell as much.
+            cleared |= set(design.data.numeric_items().tolist()) - self._givens
+        places = [at for at, other in enumerate(self._items) if other not in cleared]
+        return [*places, len(self._items)] if self._subjects else places
 
     def _sides(self, condition: int, consequent: int, rows: np.ndarray) -> np.ndarray:
         """x and y at the rows, centred and of length 1."""

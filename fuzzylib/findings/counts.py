@@ -1,19 +1,16 @@
 """A rule's whole counts by its ranges as they are printed, which a filter on the file repeats.
 
-They are of the rows that have a value in each of the rule's columns. A blank is no value, and nor
-is one that the conditions' `Notation` sets apart, unless a condition is about just that.
+They are of the rows that have a value in each of the rule's columns; see `RowFilter.known`.
 """
 
 import math
 from collections.abc import Iterable
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from fuzzylib.core.categories import codes_of
 from fuzzylib.core.covariates import basket_sizes, size_classes
-from fuzzylib.core.membership import BLANK, CATEGORY, is_absence, is_inverted, is_numeric
+from fuzzylib.core.membership import is_absence, is_inverted, is_numeric
 from fuzzylib.core.printed import RowFilter
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
@@ -71,7 +68,6 @@ class Tally(RowFilter):
         super().__init__(data, conditions)
         self._sizes = basket_sizes(data)
         self.size_classes, self.one_class = size_classes(self._sizes), np.zeros(len(data), np.int64)
-        self._everywhere, self._known = np.ones(len(data), bool), dict[int, np.ndarray]()
 
     def classes_besides(self, matching: np.ndarray) -> np.ndarray:
         """The size classes with one item taken out of each matching basket.
@@ -80,26 +76,6 @@ class Tally(RowFilter):
         It is fairly compared with baskets that have as many *other* items.
         """
         return size_classes(np.maximum(self._sizes - matching, 0))
-
-    def known(self, condition: int) -> np.ndarray:
-        """The rows of which it can be told whether they meet the condition."""
-        term, item = self.conditions.table[condition], self.item_of(condition)
-        if term["shape"] == BLANK or (self.data.quantities and term["shape"] != CATEGORY):
-            return self._everywhere
-        if condition not in self._known:
-            known, label = self.data.has_value(item), self.conditions.label_of(condition)
-            if (apart := self.conditions.notation.apart.get(label)) and known.any():
-                is_apart = np.isin(self.data.values_of(item), codes_of(self.data, item, apart))
-                known[self.data.rows_of(item)[is_apart]] = False
-                if not is_inverted(term):
-                    known[self.rows(condition)] = True
-            self._known[condition] = self._everywhere if known.all() else known
-        return self._known[condition]
-
-    def counted(self, conditions: Iterable[int]) -> np.ndarray:
-        """The rows that are known for all of the conditions. Padding of -1 is passed over."""
-        masks = (self.known(condition) for condition in conditions if condition >= 0)
-        return reduce(np.logical_and, masks, self._everywhere)
 
     def tables(
         self,

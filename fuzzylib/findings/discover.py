@@ -17,6 +17,7 @@ from fuzzylib.findings.error_budget import ERROR_RATE
 from fuzzylib.findings.goals import goals
 from fuzzylib.findings.groups import groups
 from fuzzylib.findings.selection import FEW_GOALS, ForwardSelection
+from fuzzylib.profiling.spikes import spikes
 from fuzzylib.profiling.structure import Structure, find_structure
 from fuzzylib.rules.ruleset import Rules, padded_antecedents
 from fuzzylib.settings.method import Discovery
@@ -34,6 +35,14 @@ def discover(data: Transactions, terms: Terms, wanted: Discovery) -> Rules:
     if not wanted.count:
         return _as_rules([], data, offered, 1.0)
     structure = find_structure(data)
+    findings = _search(data, offered, wanted, structure)
+    # Whoever asks what goes with something would rather hear the structure than nothing.
+    if not len(findings) and structure.facts and (wanted.consequent or data.quantities):
+        return _search(data, offered, wanted, Structure(apart=spikes(data)))
+    return findings
+
+
+def _search(data: Transactions, offered: Terms, wanted: Discovery, structure: Structure) -> Rules:
     offered = _noting_apart(offered, data, structure)
     allowed = offered.named(wanted.antecedent, "findings.antecedent")
     if wanted.antecedent is None:

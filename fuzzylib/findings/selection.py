@@ -97,7 +97,7 @@ class ForwardSelection:
                 if estimate := self._glance(goal):
                     wait(place, min(design.total_squares(goal), estimate))
                 continue
-            step = self._step(goal, self._allowed_for(goal, found))
+            step = self._step(goal, _allowed_for(goal, found))
             barred, may_be_slight = (
                 arrows.downstream(goal.item) | goal.barred,
                 len(found) < few(count),
@@ -136,13 +136,6 @@ class ForwardSelection:
             if _total_merit(other) > _WORTH_REVERSING * _total_merit(found):
                 planned, found = [arrow, *planned], other
         return planned
-
-    def _allowed_for(self, goal: Goal, found: list[Finding]) -> tuple[Finding, ...]:
-        """All the findings about its column. But each of three or more categories that were asked
-        about starts afresh, or the last would seem to need no finding."""
-        if self._design.has_kinds(goal.item) and all(f.goal != goal for f in found):
-            return ()
-        return tuple(finding for finding in found if finding.goal.item == goal.item)
 
     def _is_background(self, goal: Goal) -> bool:
         return self._has_outcome and not goal.is_outcome
@@ -198,6 +191,14 @@ class ForwardSelection:
             given = step.regression, candidate, step.earlier
             step.verdicts[key] = self.examiner.examine(*given, may_be_slight=may_be_slight)
         return step.verdicts[key]
+
+
+def _allowed_for(goal: Goal, found: list[Finding]) -> tuple[Finding, ...]:
+    """All the findings about its column. But each category that was asked about starts afresh, or
+    the last of them would seem to need no finding."""
+    if all(finding.goal != goal for finding in found):
+        return ()
+    return tuple(finding for finding in found if finding.goal.item == goal.item)
 
 
 def _total_merit(found: list[Finding]) -> float:

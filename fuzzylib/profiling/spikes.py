@@ -29,9 +29,16 @@ def spikes(data: Transactions) -> dict[int, list[float]]:
         if values[-1] == values[-min(FEWEST_ROWS, len(values))]:  # Turning the values costs time.
             rest = values[values > values[0]] if ends else values
             ends += [values[-1]] if _starts_with_spike(-rest[::-1], lower_end=False) else []
-        if ends:
-            found[item] = list(map(float, ends))
+        if ends := [float(end) for end in ends if not _is_of_few_records(data, item, end)]:
+            found[item] = ends
     return found
+
+
+def _is_of_few_records(data: Transactions, item: int, value: float) -> bool:
+    """A join copies one rich customer's income to many rows, which makes no spike of it."""
+    rows = data.rows_of(item)[data.values_of(item) == value]
+    copies = (found.codes for found in data.dependence.repeats if data.items[item] in found.items)
+    return any(len(np.unique(codes[rows])) < FEWEST_ROWS for codes in copies)
 
 
 def _starts_with_spike(values: np.ndarray, *, lower_end: bool) -> bool:

@@ -40,7 +40,8 @@ def evidence(
         both = before * after if product else np.minimum(before, after)
         support, contradiction = both, before - both
         if printed is not None:
-            matches = printed.mask(rules.antecedents[rule])
+            counted = printed.counted([*rules.antecedents[rule], rules.consequents[rule]])
+            matches = printed.mask(rules.antecedents[rule]) & counted
             hits = matches & printed.mask([rules.consequents[rule]])
             support, contradiction = both * hits, np.minimum(before, 1 - after) * (matches & ~hits)
         for verdict, strength in (("supports", support), ("contradicts", contradiction)):

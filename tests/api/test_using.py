@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from helpers import DATA, ROOT, contents
 from matplotlib.figure import Figure
+from printed import check_sentences
 
 import fuzzylib as fz
 from fuzzylib.output.files import write_table
@@ -61,7 +62,8 @@ def test_findings_are_recounted_as_a_filter_would(birds):
     findings = fz.discover(birds, antecedent="species=Gentoo", consequent="body_mass_g", count=1)
     least = json.loads(findings.definition[0])["then"]["least"]
     later = PENGUINS[::3]
-    matches, heavy = later.species == "Gentoo", later.body_mass_g >= least
+    weighed = later.dropna(subset="body_mass_g")
+    matches, heavy = weighed.species == "Gentoo", weighed.body_mass_g >= least
     (scored,) = fz.score(findings, later).itertuples()
     assert (scored.matches, scored.hits) == (matches.sum(), (matches & heavy).sum())
     assert (scored.chance, scored.holds) == (pytest.approx(heavy.mean()), True)
@@ -70,7 +72,8 @@ def test_findings_are_recounted_as_a_filter_would(birds):
     shuffled = PENGUINS.assign(species=PENGUINS.species.sample(frac=1, random_state=0).to_numpy())
     assert not fz.score(findings, shuffled).holds[0]
     (absent,) = fz.score(findings, PENGUINS.query("species != 'Gentoo'")).itertuples()
-    assert (absent.holds, absent.sentence) == (False, "There are no rows where species is Gentoo.")
+    assert not absent.holds
+    assert absent.sentence.startswith("There are no rows where species is Gentoo")
 
     cases = fz.evidence(findings, PENGUINS, count=1000).verdict.value_counts()
     assert (cases["supports"], cases.sum()) == (findings.hits[0], findings.matches[0])
@@ -135,13 +138,16 @@ def test_findings_and_rules_of_the_second_release_open_whole(kind):
     folder = ROOT / "tests" / "released" / "birds"
     saved = pd.read_parquet(folder / "findings.parquet")
     scored = fz.score(folder / f"findings.{kind}", PENGUINS)
-    same = ["group", "sentence", "antecedent", "consequent", "matches", "hits"]
+    same = ["group", "antecedent", "consequent", "hits"]
     assert scored[same].to_numpy().tolist() == saved[same].to_numpy().tolist()
+    assert (saved.matches - scored.matches).between(0, scored.left_out).all()
+    check_sentences(scored.assign(p_value=saved.p_value), PENGUINS)
     assert len(fz.predict(folder / f"findings.{kind}", PENGUINS)) > len(PENGUINS)
     terms = fz.learn(fz.read(PENGUINS, layout="table"), folder / f"terms.{kind}")
     saved = pd.read_parquet(folder / "rules.parquet")
     scored = fz.score(folder / f"rules.{kind}", PENGUINS, terms=terms)
-    assert list(scored.sentence) == list(saved.sentence)
+    sides = ["antecedent", "consequent"]
+    assert scored[sides].to_numpy().tolist() == saved[sides].to_numpy().tolist()
     assert list(scored.plain_confidence) == pytest.approx(list(saved.plain_confidence))
 
 

@@ -44,9 +44,9 @@ def test_degree_range_outline_and_saved_form_agree(corners, open_left, open_righ
     assert terms.table["support"][0] == pytest.approx(expected.sum() / len(values), abs=1e-7)
 
     (term,) = table = database.terms.table
-    assert list((term["least"] <= values[:-1]) & (values[:-1] <= term["most"])) == list(
-        plain >= 0.5
-    )
+    # A value half-way down the falling side is left to the next term.
+    is_printed = (plain > 0.5) | ((plain == 0.5) & (values[:-1] < b))
+    assert list((term["least"] <= values[:-1]) & (values[:-1] <= term["most"])) == list(is_printed)
     (line,) = outlines(table, np.array([[-5.0, 15.0]]))
     between = np.arange(-4.75, 15, 0.5)
     drawn = np.interp(between, *line, left=0, right=0)  # What is not drawn looks like 0.
@@ -66,7 +66,8 @@ def test_a_plugins_trapezoids_are_mined_saved_and_read_back(tmp_path):
     table.to_csv(tmp_path / "terms.csv", index=False)
     pd.testing.assert_frame_equal(fz.to_frame(fz.learn(data, tmp_path / "terms.csv")), table)
     rules = fz.find_rules(fz.mine(fz.fuzzify(data, terms), 0.1))
-    assert "If x is Middle (3 to 7), then y is Middle (3 to 7)." in set(rules.sentence)
+    middle = "Middle (at least 3 but below 7)"
+    assert f"If x is {middle}, then y is {middle}." in set(rules.sentence)
     middle = fz.discover(data, terms, antecedent="x=Middle", consequent="y=Middle")
     assert list(middle.consequent_corners[0]) == [2, 4, 6, 8]
 
@@ -107,7 +108,7 @@ def test_a_blank_and_a_negated_category_are_conditions_like_any_other():
     }
     assert said <= set(rules.sentence)
 
-    findings = fz.discover(data, terms, consequent=["loan", "paint"])
+    findings = pd.concat(fz.discover(data, terms, consequent=item) for item in ("loan", "paint"))
     blank, cool = np.isnan(income).sum(), (frame.paint == "cool").sum()
     assert {text.partition(" (")[0] for text in findings.sentence} == {
         f"Of the {blank} rows where income is blank, {blank}",

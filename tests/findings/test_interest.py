@@ -54,6 +54,15 @@ def test_goods_that_are_bought_alone_give_only_two_examples():
     assert findings.sentence.str.contains("with lottery, none").sum() == 2
 
 
+def test_the_structure_is_no_finding_unless_it_is_the_only_answer_to_a_question(caplog):
+    states = np.random.default_rng(0).integers(0, 12, 600)
+    frame = pd.DataFrame({"place": np.array([*"abcdefghijkl"])[states]})
+    frame["zone"] = np.array(["north", "east", "south"])[states % 3]
+    assert discover(frame).empty
+    assert "part of the file's structure" in caplog.text
+    assert set(discover(frame, consequent="zone").antecedent_items.explode()) == {"place"}
+
+
 def test_a_surveys_questions_and_answers_are_quoted():
     frame = pd.DataFrame({"Do you fly?": ["Yes, often", "No"] * 100, "Is it rude?": "No"})
     frame.iloc[:160:2, 1] = "Yes"

@@ -67,7 +67,7 @@ def test_shares_are_of_the_rows_that_have_a_value():
     frame = pd.DataFrame({"a": rng.normal(size=900)})
     frame["b"] = frame.a + rng.normal(size=900)
     frame["kind"] = np.where(frame.b + rng.normal(size=900) > 0, "yes", "no")
-    frame = frame.mask(rng.random(frame.shape) < 0.2).dropna(how="all")
+    frame = frame.mask(rng.random(frame.shape) < 0.2).dropna(how="all").add_prefix("the_")
     findings = discover(frame)
     assert len(findings) >= 2
     assert findings.sentence.str.endswith("rows with a blank).").all()
@@ -144,6 +144,13 @@ def test_an_empty_list_blames_terms_that_split_nothing(caplog):
     assert fz.discover(data, fz.learn(data, "uniform", n_terms=2)).empty
     assert "put nearly all rows in one range" in caplog.text
     assert len(fz.discover(data))
+
+
+def test_cuts_are_the_round_numbers_at_which_the_data_changes():
+    x = np.random.default_rng(0).integers(10, 100, 600)
+    frame = pd.DataFrame({"x": x, "class": np.array([*"abc"])[np.digitize(x, [40, 70])]})
+    ranges = discover(frame, consequent="class").sentence.str.extract("x is (.*?),")[0]
+    assert set(ranges) == {"below 40", "40 to 69", "70 or more"}
 
 
 def test_a_rise_from_none_is_seen_as_one():

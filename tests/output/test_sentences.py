@@ -35,7 +35,8 @@ def test_a_printed_range_selects_the_rows_of_degree_a_half_or_more(method, seed,
     data = fz.read(pd.DataFrame({"x": values}), layout=layout)
     database = fz.fuzzify(data, learned(data, method, generations=3, keep="all"))
     for term, (text, row) in enumerate(zip(phrases(database), database.terms.table, strict=True)):
-        expected = database.column(term) >= 0.5
+        degrees = database.column(term)  # A value half-way between two terms goes to the upper.
+        expected = (degrees > 0.5) | ((degrees == 0.5) & (values < row["peak"]))
         if method == "hedge":
             expected = (row["left"] <= values) & (values < row["right"])
         assert list(in_printed_range(values, text)) == list(expected), text
@@ -44,11 +45,11 @@ def test_a_printed_range_selects_the_rows_of_degree_a_half_or_more(method, seed,
 
 def test_a_range_is_not_its_peak():
     frame = pd.DataFrame({"x": [20, 25, 30, 35]})
-    assert phrases(fuzzy(frame, (1, 100))) == ["x is Low (50 or less)", "x is High (51 or more)"]
+    assert phrases(fuzzy(frame, (1, 100))) == ["x is Low (50 or less)", "x is High (60 or more)"]
 
 
 def test_whole_quantities_get_whole_ranges():
-    data = baskets([{"a": amount} for amount in (1, 2, 3, 9, 14)])
+    data = baskets([{"a": amount} for amount in (1, 2, 3, 9, 14, 15)])
 
     def said(*method, **settings):
         return phrases(fz.fuzzify(data, fz.learn(data, *method, **settings)))
@@ -65,7 +66,10 @@ def test_whole_quantities_get_whole_ranges():
 
 def test_the_range_follows_the_data_that_is_mined():
     terms = fz.learn(baskets([{"a": 1}]), "fixed", peaks=[1, 4])
-    assert phrases(fz.fuzzify(baskets([{"a": 2.25}]), terms))[0] == "a is Low (2.5 or less)"
+    assert (
+        phrases(fz.fuzzify(baskets([{"a": 2.25}, {"a": 2.75}]), terms))[0]
+        == "a is Low (2.5 or less)"
+    )
 
 
 def test_a_range_on_real_data_holds_as_often_as_its_term(real_data):

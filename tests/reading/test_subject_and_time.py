@@ -228,7 +228,7 @@ def test_new_data_need_not_have_them_and_keeps_the_numbers_that_rules_use():
     old = read(frame, subject="none", time="none")
     rules = fz.find_rules(fz.mine(fz.fuzzify(old, fz.learn(old, "quantile")), 0.1))
     assert rules.sentence.str.contains("patient").any()
-    expected = fz.predict(rules, old)
+    expected = fz.predict(rules, frame, subject="none", time="none")
     assert fz.predict(rules, frame).equals(expected)
     assert fz.predict(rules, frame.drop(columns="date"), time="date", subject="who").equals(
         expected

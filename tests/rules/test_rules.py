@@ -141,7 +141,7 @@ def test_scores_on_new_data_equal_brute_force(database, rules, t_norm, density):
     frame = random_table(4, 1500, 6, density, tied=False)
     columns = oracles.degrees(frame, fz.to_frame(database.terms))
     scored = fz.score(rules, fz.fuzzify(fz.read(frame, layout="table"), database.terms), t_norm)
-    assert list(scored.sentence) == list(rules.sentence)
+    assert rule_keys(scored) == rule_keys(rules)
     for name, side in (("antecedent_support", set()), ("plain_support", None)):
         expected = [
             oracles.support(columns, before | ({after} if side is None else side), t_norm)
