@@ -47,7 +47,7 @@ def rows_left_out(frame, clauses, why):
     """`why` is such as "with -200 or a blank", or "where Age is blank"."""
     left_out = np.zeros(len(frame), bool)
     for column in (column_of(frame, c) for c in clauses if not c.endswith(" is blank")):
-        of_column = re.search(rf"(?:^with|{re.escape(column)} is) (.*)", why or "")
+        of_column = re.search(rf"(?:^with|{re.escape(column)}(?: or .*?)? is) (.*)", why or "")
         for mark in of_column[1].split(" or ") if of_column else ():
             if " is " in mark:  # Another column's marks begin.
                 break

@@ -1,5 +1,7 @@
 """A finding as a sentence with whole counts, which its reader can check."""
 
+import re
+
 import numpy as np
 
 from fuzzylib.core.membership import CATEGORY, is_absence, is_numeric
@@ -47,15 +49,16 @@ def _left_out(terms: Terms, conditions: list[int], count: int) -> str:
     """Such as " (leaving out 177 rows where Age is blank)"."""
     if not count:
         return ""
-    notation, marks = terms.notation, {}
+    columns_by_marks: dict[str, list[str]] = {}
     for column in map(terms.label_of, conditions):
-        apart = notation.apart.get(column, [])
-        marks[column] = [f"“{v}”" if isinstance(v, str) else written(v) for v in apart]
-        marks[column] += ["blank"] * (column in notation.gapped)
-    if len({*map(tuple, marks.values())}) == 1:  # The columns need not be named.
-        why = "with " + " or ".join("a blank" if m == "blank" else m for m in marks[column])
+        apart = terms.notation.apart.get(column, [])
+        marks = [f"“{value}”" if isinstance(value, str) else written(value) for value in apart]
+        marks += ["blank"] * (column in terms.notation.gapped)
+        columns_by_marks.setdefault(" or ".join(marks), []).append(_column(column))
+    if len(columns_by_marks) == 1:  # The columns need not be named.
+        why = "with " + re.sub("blank$", "a blank", next(iter(columns_by_marks)))
     else:
-        reasons = (f"{_column(name)} is {' or '.join(m)}" for name, m in marks.items() if m)
+        reasons = (f"{' or '.join(names)} is {m}" for m, names in columns_by_marks.items() if m)
         why = "where " + " or ".join(reasons)
     noun = ("basket" if terms.of_baskets else "row") + ("s" if count > 1 else "")
     return f" (leaving out {count:,} {noun} {why})"

@@ -93,7 +93,7 @@ def _evidence(findings: Rules, at: int, items: np.ndarray, counts: np.ndarray) -
     return {
         "baskets": bool(term["bought"]),
         "avoids": bool(is_absence(term)),
-        "shares": np.array(shares),
+        "shares": list(map(float, shares)),
         "percents": list(map(percent, shares)),
         "items": np.searchsorted(items, terms.table["item"][[after, *before[before >= 0]]]),
         "range": {"ends": ends, "text": values_text(terms, after)} if has_range else None,
