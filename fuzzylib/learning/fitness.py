@@ -122,6 +122,16 @@ def at_cuts(item: ItemSums, grid: Grid) -> ItemSums:
     return item._replace(values=grid.cuts, sums=item.sums[lines])
 
 
+def widest_gaps(item: ItemSums) -> np.ndarray:
+    """The positions of the cuts, from the one across which the mean of u rises most.
+
+    `item` has its sums at the cuts of a grid. Where values fall into levels, these part the levels.
+    """
+    between_cuts = item.sums[1:] - item.sums[:-1]
+    means = between_cuts[:, _U] / between_cuts[:, _NUMBER]
+    return (means[:-1] - means[1:]).argsort(kind="stable") + 1
+
+
 def standardised(
     values: np.ndarray, points: np.ndarray, counts: np.ndarray, quantities: bool
 ) -> np.ndarray:

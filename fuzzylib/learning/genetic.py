@@ -21,7 +21,14 @@ from fuzzylib.learning.baselines import quantile_peaks, uniform_peaks
 from fuzzylib.learning.chromosomes import ALGEBRA, CUTS, LATERAL, PEAKS, TRIPLES, Encoding
 from fuzzylib.learning.cuts import round_cuts, trapezoids
 from fuzzylib.learning.evolution import Operators, evolve
-from fuzzylib.learning.fitness import LARGE_SLACK, ItemSums, Objective, at_cuts, item_sums
+from fuzzylib.learning.fitness import (
+    LARGE_SLACK,
+    ItemSums,
+    Objective,
+    at_cuts,
+    item_sums,
+    widest_gaps,
+)
 from fuzzylib.learning.hedge import domains
 from fuzzylib.learning.own_fitness import explain_failure
 from fuzzylib.learning.reach import MOST_TERMS
@@ -80,10 +87,14 @@ def _ga_of_cuts(data: Transactions, items: np.ndarray, settings: Evolution, thre
         bits, shares = draws[:, :terms] < _ACTIVE_AT_FIRST, draws[:, terms:]
         bits[0], shares[0] = True, np.arange(terms) / terms  # The first has terms of equal size.
         founders = np.hstack([bits, grid.below.searchsorted(shares * len(values))], dtype=float)
+        item = at_cuts(item_sums(values, data.quantities), grid)
+        widest = widest_gaps(item)[: min(terms, USUAL_TERMS) - 1]  # The second is cut at these.
+        founders[1, 1:terms] = np.arange(1, terms) <= len(widest)
+        founders[1, terms + 1 : terms + 1 + len(widest)] = widest
         if grid.zero:
-            founders[1::2, 1], founders[1::2, terms + 1] = True, grid.zero
+            founders[2::2, 1], founders[2::2, terms + 1] = True, grid.zero
         encoding = Encoding(CUTS, terms, 0.0, len(grid.cuts) - 1.0, 1.0, grid=grid)
-        return at_cuts(item_sums(values, data.quantities), grid), encoding, founders
+        return item, encoding, founders
 
     return _evolve_items(data, items, settings, threads, start)
 
