@@ -6,6 +6,9 @@ children. Crossover is max-min-arithmetical, as in KEEL. With d for `blend`, par
 
     d A + (1 - d) B,    (1 - d) A + d B,    min(A, B),    max(A, B)
 
+A short search often ends one step from the best cut, at 39 where 40 is right. So a search for cuts
+ends with a climb from its best chromosome, which moves, adds or drops one cut at a time.
+
 Chromosomes are rows of one array, the pool. `ranking` lists the rows of the living from best to
 worst, then the free rows in which children are bred.
 """
@@ -164,12 +167,58 @@ def _breed(population: Population, size: int, operators: Operators) -> tuple[int
 
 
 @kernel_step
+def _with_cut(population: Population, parent: int, child: int, term: int, position: int) -> float:
+    """Copy a chromosome with one term's cut at a new position, and return the copy's fitness.
+
+    Position 0 switches the term off.
+    """
+    pool = population.pool
+    for place in range(pool.shape[1]):
+        pool[child, place] = pool[parent, place]
+    pool[child, term], pool[child, population.encoding.terms + term] = position > 0, position
+    repair(pool, child, population.encoding)
+    return _fitness_of(population, child)[0]
+
+
+@kernel_step
+def _climb(population: Population) -> int:
+    """Coordinate ascent from the best chromosome, in place. Returns the number of evaluations."""
+    best, spare, encoding = population.ranking[0], population.ranking[-1], population.encoding
+    evaluations, before = 0, -np.inf
+    while population.fitness[best] > before:
+        before, has_tried_adding = population.fitness[best], False
+        for term in range(1, encoding.terms):
+            if population.pool[best, term] == 0:
+                if has_tried_adding:  # One inactive term is as good as another.
+                    continue
+                has_tried_adding = True
+            chosen = -1
+            for position in range(len(encoding.grid.cuts)):
+                fitness = _with_cut(population, best, spare, term, position)
+                if fitness > population.fitness[best]:
+                    population.fitness[best], chosen = fitness, position
+            evaluations += len(encoding.grid.cuts)
+            if chosen >= 0:
+                _with_cut(population, best, best, term, chosen)
+    return evaluations
+
+
+@kernel_step
 def _snapshot(population: Population, row: int, triangles: np.ndarray) -> None:
     """Write a chromosome's active terms into `triangles`, and NaN into the rows left over."""
     active = decode(population.pool, row, population.encoding, population.item.values, triangles)
     for term in range(active, len(triangles)):
         for corner in range(3):
             triangles[term, corner] = np.nan
+
+
+@kernel_step
+def _record(population: Population, history: np.ndarray, generation: int) -> float:
+    """Write the best chromosome's fitness, suitability and large terms, and return the first."""
+    best, suitability, large = _fitness_of(population, population.ranking[0])
+    history[generation, 0], history[generation, 1] = best, suitability
+    history[generation, 2] = large
+    return best
 
 
 @kernel
@@ -220,9 +269,7 @@ def evolve(
             fitness[ranking[brood + 2]] = fitness[ranking[brood + 3]] = -np.inf
         _keep_best(population, 0, size, stop)  # Step 6: the best of all survive.
 
-        best, suitability, large = _fitness_of(population, ranking[0])
-        history[generation, 0], history[generation, 1] = best, suitability
-        history[generation, 2] = large
+        best = _record(population, history, generation)
         if generation == 0:
             _snapshot(population, ranking[0], first)
         elif best > history[generation - 1, 0]:
@@ -231,5 +278,8 @@ def evolve(
             break
         first_new = size
         broods_end, stop = _breed(population, size, operators)
+    if encoding.kind == CUTS:
+        evaluations += _climb(population)
+        _record(population, history, generation)
     _snapshot(population, ranking[0], last)
     return first, last, history[: generation + 1], evaluations

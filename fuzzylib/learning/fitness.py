@@ -1,4 +1,4 @@
-"""The fitness of one item's triangles, from prefix sums over its distinct values.
+"""The fitness of one item's terms, from prefix sums over its distinct values.
 
 A term is *large* if its support reaches the minimum. The book's fitness is
 
@@ -63,6 +63,11 @@ class ItemSums(NamedTuple):
     sums: np.ndarray
     low: float
     high: float
+
+    @property
+    def rows(self) -> float:
+        """The number of rows that have a value."""
+        return float(self.sums[-1, _NUMBER])
 
 
 class Objective(NamedTuple):

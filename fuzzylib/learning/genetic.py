@@ -19,7 +19,7 @@ from fuzzylib.core.terms import HISTORY, Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.baselines import quantile_peaks, uniform_peaks
 from fuzzylib.learning.chromosomes import ALGEBRA, CUTS, LATERAL, PEAKS, TRIPLES, Encoding
-from fuzzylib.learning.cuts import round_cuts, trapezoids
+from fuzzylib.learning.cuts import Grid, round_cuts, trapezoids
 from fuzzylib.learning.evolution import Operators, evolve
 from fuzzylib.learning.fitness import (
     LARGE_SLACK,
@@ -47,7 +47,7 @@ _RANGE_BITS = 22
 _UNIT_GRAIN = 2.0**-12
 """The grid of genes whose range is about 1."""
 _ACTIVE_AT_FIRST = 0.8
-"""The probability that a term is active in a random first chromosome of `ga`."""
+"""A random first chromosome of `ga` has about this share of the usual number of terms active."""
 _MEASURE_RANGE = (0.01, 0.99)
 """An algebra's theta and alpha stay off 0 and 1, where its terms would coincide."""
 _MOST_SHIFT = 0.5
@@ -70,33 +70,42 @@ def ga_published(data: Transactions, items: np.ndarray, settings: Evolution, thr
 
 def ga(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
     """The default GA. Its terms are a partition: the degrees of any value sum to 1."""
-    judges_ranges = settings.fitness == "reach" and settings.k_reach > 0
-    return (_ga_of_cuts if judges_ranges else _ga_of_peaks)(data, items, settings, threads)
+    return (_ga_of_cuts if settings.has_reach else _ga_of_peaks)(data, items, settings, threads)
 
 
 def _ga_of_cuts(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
     """The genes are round cuts, and the terms are trapezoids around them."""
-    size = settings.population
+    size, usual = settings.population, settings.n_terms or USUAL_TERMS
 
     def start(index: int, rng: np.random.Generator, objective: Objective) -> Start:
         values = data.values_of(items[index])
         grid = round_cuts(values, quantities=data.quantities)
         # Only other items can call for more terms than usual.
         terms = settings.n_terms or (MOST_CHOSEN_TERMS if objective.k_reach else USUAL_TERMS)
-        draws = rng.random((size, 2 * terms))
-        bits, shares = draws[:, :terms] < _ACTIVE_AT_FIRST, draws[:, terms:]
-        bits[0], shares[0] = True, np.arange(terms) / terms  # The first has terms of equal size.
-        founders = np.hstack([bits, grid.below.searchsorted(shares * len(values))], dtype=float)
         item = at_cuts(item_sums(values, data.quantities), grid)
-        widest = widest_gaps(item)[: min(terms, USUAL_TERMS) - 1]  # The second is cut at these.
-        founders[1, 1:terms] = np.arange(1, terms) <= len(widest)
-        founders[1, terms + 1 : terms + 1 + len(widest)] = widest
-        if grid.zero:
-            founders[2::2, 1], founders[2::2, terms + 1] = True, grid.zero
         encoding = Encoding(CUTS, terms, 0.0, len(grid.cuts) - 1.0, 1.0, grid=grid)
-        return item, encoding, founders
+        return item, encoding, _founding_cuts(item, grid, size, terms, usual, rng)
 
     return _evolve_items(data, items, settings, threads, start)
+
+
+def _founding_cuts(
+    item: ItemSums, grid: Grid, size: int, terms: int, usual: int, rng: np.random.Generator
+) -> np.ndarray:
+    """A first population, whose chromosomes have room for so many `terms`.
+
+    The first has the `usual` number of terms, of equal size, and the second is cut at the widest
+    gaps. The others are random, but half of them are cut at zero if that means something.
+    """
+    draws = rng.random((size, 2 * terms))
+    bits, shares = draws[:, :terms] < _ACTIVE_AT_FIRST * usual / terms, draws[:, terms:]
+    bits[0], shares[0, :usual] = np.arange(terms) < usual, np.arange(usual) / usual
+    positions = grid.below.searchsorted(shares * item.rows)
+    widest = widest_gaps(item)[: usual - 1]
+    bits[1], positions[1, 1 : 1 + len(widest)] = np.arange(terms) <= len(widest), widest
+    if grid.zero:
+        bits[2::2, 1], positions[2::2, 1] = True, grid.zero
+    return np.hstack([bits, positions], dtype=float)
 
 
 def _ga_of_peaks(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:

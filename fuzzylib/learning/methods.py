@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzylib.core.database import supports
-from fuzzylib.core.membership import CATEGORY
+from fuzzylib.core.membership import CATEGORY, is_spike
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.shapes import category_terms
@@ -45,7 +45,9 @@ def gather(data: Transactions, shards: Sequence[Terms], keep: str) -> Terms:
     table = terms.table.copy()
     table["support"] = supports(data, terms)
     if keep == "largest":
-        table["kept"] &= _is_largest(table) | (table["shape"] == CATEGORY)
+        # A spike is a value of its own, as a category is, so it does not compete with the ranges.
+        is_range = (table["shape"] != CATEGORY) & ~is_spike(table)
+        table["kept"][is_range] &= _is_largest(table[is_range])
     return replace(terms, table=table)
 
 

@@ -1,8 +1,12 @@
 """Which other items an item is related to beyond doubt.
 
 Only those may shape its terms. An item that is independent of the rest is therefore learned from
-its own values alone, and the p-values of rules and findings about it stay valid. The test allows for
-subjects, time and repeated rows, and an item that only restates another is not its partner.
+its own values alone, and the p-values of rules and findings about it stay valid. An item that only
+restates another is not its partner.
+
+The test is chi-squared, on what a broken line in the item explains of another's response. To allow
+for subjects, time and repeated rows, its critical value is multiplied by a bound on the pair's
+design effect; see `core.design_effects`.
 """
 
 import numpy as np
@@ -31,7 +35,7 @@ _MEAN, _LEVERED_MEAN, _PRODUCTS, _SQUARE, _LEVERED_SQUARE, _MOMENTS = 0, 1, 2, 5
 
 
 class Relations:
-    """Of large data, an even sample is enough to place a few peaks."""
+    """Of large data, an even sample is enough to place a few cuts."""
 
     def __init__(self, data: Transactions) -> None:
         pairs = (data.lengths**2.0).mean()
@@ -63,13 +67,16 @@ class Relations:
             return NO_PARTNERS
         best = np.argsort(-explained.round(6), kind="stable")[:MOST_PARTNERS]
         residuals = _cells(self._by_column, sure[best], rows)
-        residuals -= self._covariates.take(rows, axis=0) @ self._coefficients[sure[best]].T
-        compared = len(self._data) if self._data.quantities else len(rows)
-        if not self._data.quantities:  # A gap in a table says nothing, so it is left out.
-            residuals -= residuals.mean(axis=0)
         # Reach is about 1 where the terms explain as much as presence and the broken line do.
-        most = explained[best].sum() + ((np.ones(len(rows)) @ residuals) ** 2).sum() / len(rows)
-        return partner_sums(values, residuals / np.sqrt(most), compared)
+        most, compared = explained[best].sum(), len(rows)
+        if self._data.quantities:
+            residuals -= self._covariates.take(rows, axis=0) @ self._coefficients[sure[best]].T
+            most += ((np.ones(len(rows)) @ residuals) ** 2).sum() / len(rows)
+            compared = len(self._data)
+        else:  # A gap in a table says nothing, so only the rows with a value are compared.
+            residuals -= moments[sure[best], _MEAN]
+        residuals /= np.sqrt(most)
+        return partner_sums(values, residuals, compared)
 
 
 @kernel

@@ -22,7 +22,6 @@ from fuzzylib.core.degrees import bisect
 MOST_TERMS = 7
 _ROUNDED_TO = 2.0**30
 """Reach is a whole multiple of one over this."""
-_JOINTLY = 0.5
 
 
 class Partners(NamedTuple):
@@ -46,8 +45,9 @@ NO_PARTNERS = Partners(np.empty(0), np.empty(0), np.empty((0, 0)), 0, np.empty(0
 
 def partner_sums(values: np.ndarray, responses: np.ndarray, rows: int) -> Partners:
     """From an item's sorted values, and the partners' responses in the same rows."""
-    work_space = np.empty(MOST_TERMS - 1), np.empty(responses.shape[1])
-    return Partners(*_running_sums(values, responses), rows, *work_space)
+    distinct, counts, sums = _running_sums(values, responses)
+    cuts, best = np.empty(MOST_TERMS - 1), np.empty(responses.shape[1])
+    return Partners(distinct, counts, sums, rows, cuts, best)
 
 
 @kernel
@@ -98,4 +98,4 @@ def reach(cuts: np.ndarray, partners: Partners) -> float:
     for partner in range(len(best)):
         singly += best[partner]
     # Rounding keeps two partitions that are equally good equal in any order of the rows.
-    return np.rint((_JOINTLY * jointly + (1 - _JOINTLY) * singly) * _ROUNDED_TO) / _ROUNDED_TO
+    return np.rint((jointly + singly) / 2 * _ROUNDED_TO) / _ROUNDED_TO

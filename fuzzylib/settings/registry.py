@@ -58,6 +58,11 @@ class Evolution:
     objective: Plugin
     options: dict[str, Any]
 
+    @property
+    def has_reach(self) -> bool:
+        """Whether terms are judged by what their printed ranges explain of other items."""
+        return self.fitness == "reach" and self.k_reach > 0
+
 
 @dataclass(frozen=True)
 class AlgebraEvolution(Evolution):

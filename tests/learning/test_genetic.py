@@ -2,7 +2,7 @@ import numpy as np
 import oracles
 import pandas as pd
 import pytest
-from helpers import baskets, fuzzy
+from helpers import DATA, baskets, fuzzy
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -113,7 +113,13 @@ def test_shards_and_threads_never_change_the_terms(planted, method):
     shards = [methods.learn_shard(planted, recipe, shard=shard, shards=5) for shard in range(5)]
     whole = fz.to_frame(methods.learn(planted, recipe, threads=2))
     assert fz.to_frame(methods.gather(planted, shards, "all")).equals(whole)
-    assert not fz.to_frame(fz.learn(planted, method, generations=10, seed=1)).equals(whole)
+
+
+@pytest.mark.parametrize("method", GENETIC)
+def test_the_seed_changes_the_search(method):
+    data = fz.read(DATA / "penguins.csv", layout="table")
+    one, other = (fz.to_frame(fz.learn(data, method, generations=2, seed=seed)) for seed in (0, 1))
+    assert not one.equals(other)
 
 
 def test_a_stalled_search_stops_early(planted):
