@@ -1,13 +1,14 @@
 """Figures of terms: over the data, while they are learned, and as an algebra's intervals."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from fuzzylib.common.names import fold, positions
 from fuzzylib.core.disclosure import shown_ranges
-from fuzzylib.core.membership import TRAPEZOID, is_numeric, outlines
+from fuzzylib.core.membership import TRAPEZOID, is_numeric, is_spike, outlines
 from fuzzylib.core.terms import HISTORY, Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.errors import FuzzyRulesError, suggest
@@ -15,10 +16,16 @@ from fuzzylib.evaluation.results import Comparison, Overview, Row
 from fuzzylib.learning.shapes import from_corners
 from fuzzylib.output.figures import style
 from fuzzylib.output.figures.style import GREY, Plot
+from fuzzylib.profiling.spikes import spikes
 from fuzzylib.settings.config import Setup
 from fuzzylib.settings.figures import PAGE, FigureSettings
 
 _ITEMS = 6
+_SPIKE_ROOM = 0.12
+"""A spike stands beside the axis, in a margin with this share of the axis's length."""
+_THIN = 0.02
+"""A term that spans less of the axis, as one for all the zeros does, gets a dot at its peak."""
+_DOT: dict[str, Any] = {"marker": "o", "markersize": 3}
 
 
 def terms_over_data(
@@ -47,6 +54,8 @@ def terms_over_data(
     caption = f"The terms of {setup.method}, over the histogram of each item's values."
     if not terms.table["kept"].all():
         caption += " Each item keeps only its largest term."
+    if not spikes(data).keys().isdisjoint(items):
+        caption += " A stem beside an axis is a value of its own, far from the rest."
     if terms.first_guess:
         caption += " Hairlines: the best of the GA's first generation."
     if not (public or private or data.quantities):
@@ -92,8 +101,12 @@ def draw_item(
     places = data.places_of(terms.items, terms.labels)
     of_item = np.flatnonzero((places[terms.table["item"]] == item) & terms.table["kept"])
     of_item = of_item[is_numeric(terms.table[of_item])]
-    (shown,) = shown_ranges(data, np.array([item]), public=public)
-    edges, heights = _histogram(data, item, terms.table["peak"][of_item], shown)
+    apart, peaks = spikes(data).get(item, []), terms.table["peak"][of_item]
+    is_apart = is_spike(terms.table[of_item]) & np.isin(peaks, apart)
+    of_spikes, of_item = of_item[is_apart], of_item[~is_apart]
+    ordinary = data.without({item: peaks[is_apart].tolist()}) if len(of_spikes) else data
+    (shown,) = shown_ranges(ordinary, np.array([item]), public=public)
+    edges, heights = _histogram(ordinary, item, peaks[~is_apart], shown)
     panel.stairs(heights / heights.max(), edges, fill=True, color=GREY, linewidth=0)
     series = [("histogram", (edges[:-1] + edges[1:]) / 2, heights)]
 
@@ -101,6 +114,8 @@ def draw_item(
     for term, (x, y) in zip(of_item, _lines(terms.table[of_item], edges), strict=True):
         name = terms.name_of(term)
         (line,) = panel.plot(x, y, label=name, **lines[term])
+        if y.max() == 1 and np.ptp(x) < _THIN * np.ptp(edges):
+            panel.plot(x[y.argmax()], 1, color=line.get_color(), clip_on=False, zorder=3, **_DOT)
         if terms.table["shape"][term] != TRAPEZOID:  # Upright edges hide each other, so shade too.
             panel.fill_between(x, y, color=line.get_color(), alpha=0.15, linewidth=0)
         series.append((name, x, y))
@@ -118,11 +133,33 @@ def draw_item(
         style.wrapped(data.labels[item], room), fontsize=style.small(), parse_math=False
     )
     style.scale(panel.xaxis, [], whole=data.quantities)
+    for term in of_spikes:
+        name, value = terms.name_of(term), terms.table["peak"][term]
+        _draw_spike(panel, name, value, edges)
+        series.append((name, np.array([value, value]), np.array([0, 1])))
     return [
         {"item": data.labels[item], "series": name, "x": float(a), "y": float(b)}
         for name, x, y in series
         for a, b in zip(x, y, strict=True)
     ]
+
+
+def _draw_spike(panel: Axes, name: str, value: float, edges: np.ndarray) -> None:
+    """A stem beside the axis. In its true place it would squash the other terms."""
+    low, high = edges[0], edges[-1]
+    room = _SPIKE_ROOM * (high - low)
+    panel.set_xticks([tick for tick in panel.get_xticks() if low <= tick <= high])
+    panel.spines["bottom"].set_bounds(low, high)
+    if value < low:
+        place = low - room / 2
+        panel.set_xlim(left=low - room)
+    else:
+        place = high + room / 2
+        panel.set_xlim(right=high + room)
+    panel.plot([place, place], [0, 1], color="black", markevery=[1], **_DOT)
+    backing = {"facecolor": "white", "linewidth": 0, "pad": 1}
+    centred: dict[str, Any] = {"ha": "center", "va": "center", "rotation": 90, "bbox": backing}
+    panel.text(place, 0.5, name, fontsize=style.small(), parse_math=False, **centred)
 
 
 def _histogram(
