@@ -96,10 +96,6 @@ def has_flat_top(table: Any) -> Any:
     return table["peak_end"] > table["peak"]
 
 
-def is_triangle(table: Any) -> Any:
-    return (table["shape"] == TRAPEZOID) & ~has_flat_top(table) & ~table["negated"]
-
-
 def is_spike(table: Any) -> Any:
     """Which terms hold at one value alone."""
     return (table["shape"] == TRAPEZOID) & (table["left"] == table["right"])

@@ -16,6 +16,7 @@ from fuzzylib.measures import Use, measures_for
 from fuzzylib.reading.cleaning import dependence_sentences
 from fuzzylib.settings.config import Setup
 from fuzzylib.settings.recipe import Recipe
+from fuzzylib.settings.registry import Evolution
 from fuzzylib.settings.trials import Trial
 
 Runs = list[tuple[Setup, Summary]]
@@ -85,11 +86,13 @@ def _scores(methods: Iterable[str], splits: Runs, holdout: float) -> HeldOutScor
 
 
 def _labels(setup: Setup) -> Row:
+    parameters = Recipe.of(setup.settings).parameters
     return {
         "method": setup.method,
         "terms": _cell(setup.settings.terms),
         "miner": setup.settings.miner,
-        "fitness": _cell(getattr(Recipe.of(setup.settings).parameters, "fitness", None)),
+        "fitness": _cell(getattr(parameters, "fitness", None)),
+        "fitted_to_explained": isinstance(parameters, Evolution) and parameters.has_reach,
         "rank_by": _cell(setup.settings.rules.rank_by),
     }
 

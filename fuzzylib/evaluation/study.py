@@ -9,7 +9,7 @@ import numpy as np
 
 from fuzzylib.evaluation.ranking import Ranking, rank
 from fuzzylib.evaluation.results import Comparison, Row
-from fuzzylib.evaluation.verdicts import study_verdict, with_terms_from_files
+from fuzzylib.evaluation.verdicts import fitted_to_explained, study_verdict, with_terms_from_files
 from fuzzylib.measures import RANKED_IN_A_STUDY, Use, measures_for
 
 _OF_LEADING_RULES = measures_for(Use.OF_LEADING_RULES)
@@ -60,7 +60,7 @@ class Study:
 
 
 def study_of(comparisons: Mapping[str, Comparison]) -> Study:
-    summary, timings, from_files = [], [], []
+    summary, timings, from_files, fitted = [], [], [], []
     for dataset, comparison in comparisons.items():
         size = {
             "transactions": comparison.facts["transactions"],
@@ -73,9 +73,11 @@ def study_of(comparisons: Mapping[str, Comparison]) -> Study:
             seconds = sum(main[f"{stage}_seconds"] for stage in ("learn", "fuzzify", "mine"))
             timings.append(labels | {"transactions": main["transactions"], "seconds": seconds})
         from_files += with_terms_from_files(comparison.methods)
+        fitted += fitted_to_explained(comparison.methods)
     from_files = list(dict.fromkeys(from_files))
     rankings = {name: found for name in RANKED_IN_A_STUDY if (found := _ranking(summary, name))}
-    return Study(summary, timings, rankings, study_verdict(rankings, from_files), from_files)
+    verdict = study_verdict(rankings, from_files, fitted)
+    return Study(summary, timings, rankings, verdict, from_files)
 
 
 def _over_splits(main: Row, splits: Sequence[Row]) -> Row:

@@ -1,4 +1,7 @@
-"""One sentence on which method is ahead. It calls a lead significant only where a test does."""
+"""One sentence on which method is ahead. It calls a lead significant only where a test does.
+
+It ends with the reasons for doubt: terms that came from a file, or were fitted towards the measure.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
@@ -22,7 +25,7 @@ def dataset_verdict(methods: Sequence[Row], tests: Sequence[Row]) -> str:
         return f"No method's {what} explain any of the held-out data."
     share = f"explain {_percent(best[measure])} of the held-out data"
     from_files = with_terms_from_files(methods)
-    called, doubt = partial(_called, from_files), _doubt(from_files)
+    called, doubt = partial(_called, from_files), _doubts(from_files, fitted_to_explained(methods))
     if not others:
         return f"The {what} of {called(leader)}, the only method, {share}{doubt}."
     if level := [r["method"] for r in others if _percent(r[measure]) == _percent(best[measure])]:
@@ -47,15 +50,21 @@ def dataset_verdict(methods: Sequence[Row], tests: Sequence[Row]) -> str:
     )
 
 
-def study_verdict(rankings: Mapping[str, Ranking], from_files: Collection[str]) -> str:
-    """`from_files` are the methods whose terms were not relearned on each split."""
+def study_verdict(
+    rankings: Mapping[str, Ranking], from_files: Collection[str], fitted: Collection[str]
+) -> str:
+    """`from_files` are the methods whose terms were not relearned on each split, and `fitted` those
+    whose terms are fitted towards `explained`."""
     measure = next((name for name in _EXPLAINING if name in rankings), None)
     if measure is None:
         return "No two methods have held-out splits on the same two data sets, so none is ranked."
     ranking, called = rankings[measure], partial(_called, from_files)
     (leader, best), *others = ranking.mean_ranks.items()
     opening = f"By what their {_explainers(measure)} explain of {len(ranking.datasets)} data sets"
-    doubt = _doubt([method for method in ranking.methods if method in from_files])
+    doubt = _doubts(
+        [method for method in ranking.methods if method in from_files],
+        [method for method in ranking.methods if method in fitted],
+    )
     if level := [method for method, mean in others if mean == best]:
         return f"{opening}, {called(leader, *level)} share the best mean rank, {best:.2f}{doubt}."
     beaten = [
@@ -75,6 +84,10 @@ def study_verdict(rankings: Mapping[str, Ranking], from_files: Collection[str]) 
 
 def with_terms_from_files(methods: Sequence[Row]) -> list[str]:
     return [row["method"] for row in methods if not row["relearned"]]
+
+
+def fitted_to_explained(methods: Sequence[Row]) -> list[str]:
+    return [row["method"] for row in methods if row["fitted_to_explained"]]
 
 
 def whose_rules(from_files: Sequence[str]) -> str:
@@ -105,12 +118,15 @@ def _sureness(close: str, beaten: Collection[str], tests: str) -> str:
     return f"and its lead over every other method is significant {how}"
 
 
-def _doubt(from_files: Sequence[str]) -> str:
-    """A clause to end a verdict with, or nothing."""
-    if not from_files:
-        return ""
-    methods = enumerated(from_files)
-    return f"; the terms of {methods} come from a file, and may have seen held-out rows"
+def _doubts(from_files: Sequence[str], fitted: Sequence[str]) -> str:
+    """Clauses to end a verdict with, or nothing."""
+    reasons = [
+        (fitted, "are fitted towards this measure, on the training rows"),
+        (from_files, "come from a file, and may have seen held-out rows"),
+    ]
+    return "".join(
+        f"; the terms of {enumerated(methods)} {reason}" for methods, reason in reasons if methods
+    )
 
 
 def _percent(share: float) -> str:

@@ -25,8 +25,8 @@ def ranked(scores, methods="abcdefg"):
     return rank(list(map(str, range(len(scores)))), list(methods)[: scores.shape[1]], scores)
 
 
-def verdict(scores, from_files=()):
-    return study_verdict({"explained": ranked(scores)}, from_files)
+def verdict(scores, from_files=(), fitted=()):
+    return study_verdict({"explained": ranked(scores)}, from_files, fitted)
 
 
 def test_mean_ranks_and_friedmans_test():
@@ -94,11 +94,14 @@ def test_a_studys_verdict_claims_what_the_tests_show():
     assert "significant except over b" in verdict(steps * ([[3, 2, 1]] * 6 + [[2, 3, 1]] * 4))
     assert "a, b and c share the best mean rank" in verdict(np.ones((4, 3)))
     assert "terms of b come from a file" in verdict(steps * [3, 2, 1], from_files={"b"})
+    assert "fitted" not in verdict(steps * [3, 2, 1], fitted={"unranked"})
+    assert "terms of a and c are fitted towards" in verdict(steps * [3, 2, 1], fitted={"c", "a"})
 
 
 def test_a_data_sets_verdict_claims_what_the_tests_show():
     def said(scores, *p_values):
-        rows = [{"method": m, "explained": scores[m], "relearned": True} for m in scores]
+        plain = {"relearned": True, "fitted_to_explained": False}
+        rows = [{"method": m, "explained": scores[m], **plain} for m in scores]
         tests = [
             {"method": a, "other": b, "measure": "explained", "p_holm": p}
             | {"difference": scores[a] - scores[b]}

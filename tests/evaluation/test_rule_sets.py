@@ -67,3 +67,15 @@ def test_gm3m_worked_out_on_paper():
     # Each shoulder is moved by 2, and its area grows from 5 to 6.
     expected = np.cbrt([0.6 * 5 / 6, 8 / 10, 0.6 * 5 / 6]).mean()
     assert gm3m(fz.learn(data, "fixed", peaks=[2, 10, 18])) == pytest.approx(expected)
+
+
+def test_gm3m_of_a_flat_top_and_beside_a_spike():
+    values = np.linspace(0, 20, 101)
+    data = fz.read(pd.DataFrame({"x": values}), layout="table")
+    corners = [(-np.inf, 0, 0, 8), (0, 8, 12, 20), (12, 20, 20, np.inf)]
+    table = pd.DataFrame(corners, columns=["left", "peak", "peak_end", "right"])
+    terms = fz.learn(data, table.assign(item="x", low=0, high=20, term=["Low", "Middle", "High"]))
+    # Every peak is in place. The outer terms have 4 of the uniform 5 in area, and Middle has 12.
+    assert gm3m(terms) == pytest.approx(np.cbrt([4 / 5, 10 / 12, 4 / 5]).mean())
+    spiked = fz.read(pd.DataFrame({"x": [*values, *[-200] * 9]}), layout="table")
+    assert gm3m(fz.learn(spiked, "uniform")) == pytest.approx(1)

@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import Project, shop_csv
+from helpers import DATA, Project, shop_csv
 
 import fuzzylib as fz
 from fuzzylib.evaluation.study import study_of
@@ -153,3 +153,11 @@ def test_every_table_compiles(compared, tmp_path):
     opening = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
     (tmp_path / "all.tex").write_text(f"{opening}\n{body}\\end{{document}}")
     subprocess.run(["pdflatex", "-halt-on-error", "all.tex"], cwd=tmp_path, check=True)
+
+
+def test_the_verdict_names_the_methods_that_are_fitted_towards_its_measure():
+    birds = fz.read(DATA / "penguins.csv", layout="table")
+    methods = {"ga": {}, "no_reach": {"k_reach": 0}, "quantile": {"terms": "quantile"}}
+    for data in (birds, {"one": birds, "other": birds}):
+        verdict = fz.compare(data, methods, repeats=1, min_support=0.2, max_length=2).verdict
+        assert "; the terms of ga are fitted towards this measure" in verdict
