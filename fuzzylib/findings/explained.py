@@ -99,7 +99,8 @@ class Yardstick:
         A rule counts for nothing if it restates how the file is built, or closes a cycle.
         """
         places = self._parts[0].places_of(rules.terms.items, rules.terms.labels)
-        items, arrows, found = places[rules.terms.table["item"]], Arrows(), {}
+        items, arrows = places[rules.terms.table["item"]], Arrows()
+        found: dict[int, list[int]] = {}
         for rule, antecedent in enumerate(rules.antecedents):
             goal, given = int(items[rules.consequents[rule]]), items[antecedent[antecedent >= 0]]
             if goal < 0 or not self._is_goal[goal]:

@@ -1,5 +1,7 @@
 """The yardstick and the search against their naive versions."""
 
+import json
+
 import findings_oracles as naive
 import numpy as np
 import pandas as pd
@@ -7,14 +9,19 @@ import pytest
 from helpers import DATA, random_table
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from scipy.optimize import lsq_linear
 
 import fuzzylib as fz
+from fuzzylib.core.database import described
+from fuzzylib.core.membership import BLANK
 from fuzzylib.findings.beam import best_candidates, discounts
+from fuzzylib.findings.claims import Finding
 from fuzzylib.findings.conditions import conditions
 from fuzzylib.findings.design import Design, Goal
-from fuzzylib.findings.examination import Examiner, Finding
+from fuzzylib.findings.examination import Examiner
 from fuzzylib.findings.regression import Regression
 from fuzzylib.findings.selection import ForwardSelection
+from fuzzylib.profiling.structure import Structure
 
 TEN = ["house8L.arff", "keel_cleveland.dat", DATA / "penguins.csv"]
 TEN += [f"tables/{name}.arff.gz" for name in ("abalone", "autompg", "bodyfat", "cal_housing")]
@@ -35,27 +42,81 @@ def read(frame, baskets):
     return fz.read(frame, layout="matrix" if baskets else "table")
 
 
-@settings(max_examples=10)
-@given(st.integers(0, 999), st.booleans())
-def test_explained_equals_a_naive_fit(seed, baskets):
+def holds(frame, saved, as_printed):
+    """The degrees of a condition, as a rule's `definition` has it."""
+    values = frame[saved["item"]]
+    if saved["shape"] in ("category", "blank"):
+        degrees = values == saved["term"] if saved["shape"] == "category" else values.isna()
+    elif as_printed:
+        degrees = values.between(saved.get("least", -np.inf), saved.get("most", np.inf))
+    else:
+        top = [saved["peak"], saved.get("peak_end", saved["peak"])]
+        corners = [saved.get("left", -1e30), *top, saved.get("right", 1e30)]
+        heights = ["left" not in saved, 1, 1, "right" not in saved]
+        degrees = np.nan_to_num(np.interp(values, corners, heights))
+    return np.abs(saved["negated"] - np.asarray(degrees, float))
+
+
+def sides_of(rules):
+    """Each rule's conditions, with its consequent last."""
+    return [[*rule["if"], rule["then"]] for rule in map(json.loads, rules.definition)]
+
+
+def naive_explained(rules, frames, baskets, as_printed):
+    """The formula of findings/explained.py, by SciPy's bounded least squares."""
+    arrows, counted = set(), {}
+    for *antecedent, consequent in sides_of(rules[:20]):
+        goal = consequent["item"]
+        if not any(naive.leads_to(arrows, goal, given["item"]) for given in antecedent):
+            arrows |= {(given["item"], goal) for given in antecedent}
+            counted.setdefault(goal, []).append((antecedent, consequent))
+    covariates = [naive.background(frames[0], frame, baskets) for frame in frames]
+
+    def residuals(pair):
+        fit = np.linalg.lstsq(covariates[0], pair[0], rcond=1e-9)[0]
+        return [columns - basis @ fit for columns, basis in zip(pair, covariates, strict=True)]
+
+    def degrees(conditions):
+        return [np.min([holds(f, c, as_printed) for c in conditions], axis=0) for f in frames]
+
+    error = error_without_rules = 0
+    responses = [naive.targets(frames[0], frame, baskets) for frame in frames]
+    for item in frames[0]:
+        y, held_out_y = residuals([of_part[item] for of_part in responses])
+        error_without_rules += (held_out_y**2).sum()
+        moves, held_out_moves, most, ridge = [], [], [], []
+        for antecedent, consequent in counted.get(item, []):
+            given, then = degrees(antecedent), degrees([consequent])[0]
+            x, held_out_x = residuals(given)
+            if x @ then > 1e-6:
+                target = then @ y / then.sum()
+                moves.append(np.outer(x, target).ravel())
+                held_out_moves.append(np.outer(held_out_x, target))
+                most.append(given[0].sum() / (x @ x))
+                ridge.append(np.sqrt(target @ target))
+        if moves:
+            design = np.vstack([np.column_stack(moves), np.diag(ridge)])
+            wanted = np.append(y, np.zeros(len(moves)))
+            weights = lsq_linear(design, wanted, (0, most), method="bvls").x
+            held_out_y = held_out_y - np.tensordot(weights, held_out_moves, 1)
+        error += (held_out_y**2).sum()
+    return 1 - error / error_without_rules
+
+
+@pytest.mark.parametrize("as_printed", [True, False])
+@pytest.mark.parametrize("baskets", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_explained_equals_a_naive_fit(seed, baskets, as_printed):
     frame = small_data(seed, baskets)
     frames = frame[:280], frame[280:]
     training, held_out = (read(part, baskets) for part in frames)
-    findings = fz.discover(training)
-    expected = naive.explained(naive.rules_of(findings), *frames, baskets)
-    assume(len(findings))
-    assert fz.explained(findings, training, held_out) == pytest.approx(expected, abs=1e-6)
-
-    terms = fz.learn(training, "quantile")
-    rules = fz.find_rules(fz.mine(fz.fuzzify(training, terms), 0.05), 0, rank_by="leverage")
-    corners = {
-        (t.item, t.term): None if t.shape == "category" else (t.left, t.peak, t.right)
-        for t in fz.to_frame(terms).itertuples()
-    }
-    pairs = zip(rules.antecedent_items, rules.antecedent_terms, strict=True)
-    rules["antecedent_corners"] = [[corners[key] for key in zip(*p, strict=True)] for p in pairs]
-    expected = naive.explained(naive.rules_of(rules), *frames, baskets)
-    assert fz.explained(rules, training, held_out, terms) == pytest.approx(expected, abs=1e-6)
+    itemsets = fz.mine(fz.fuzzify(training, fz.learn(training, "quantile")), 0.05)
+    mined = fz.find_rules(itemsets, 0, rank_by="leverage")
+    # Rules drawn at random point either way, so that the bounds of the fit matter.
+    for rules in (fz.discover(training), mined, mined.sample(20, random_state=seed)):
+        expected = naive_explained(rules, frames, baskets, as_printed)
+        found = fz.explained(rules, training, held_out, as_printed=as_printed)
+        assert found == pytest.approx(expected, abs=1e-6)
 
 
 @pytest.mark.parametrize("baskets", [False, True])
@@ -67,60 +128,111 @@ def test_items_may_be_measured_a_few_at_a_time(monkeypatch, baskets):
     assert 0 < fz.explained(findings, training, held_out) == pytest.approx(at_once, rel=1e-12)
 
 
-def test_a_mirror_counts_for_nothing():
-    x = np.random.default_rng(0).normal(size=400)
-    training, held_out = read(pd.DataFrame({"a": x, "b": x}), False).split(0.3, 0)
-    there, back = (fz.discover(training, count=1, consequent=item) for item in "ab")
-    alone = fz.explained(there, training, held_out)
-    assert 0.3 < alone <= 0.5
-    assert fz.explained(pd.concat([there, back]), training, held_out) == alone
-    assert fz.explained(there[:0], training, held_out) == 0
+@pytest.fixture
+def linked():
+    """b follows a closely, but not so closely that it restates it."""
+    rng = np.random.default_rng(0)
+    a = rng.normal(size=1000)
+    return pd.DataFrame({"a": a, "b": a + rng.normal(0, 0.6, 1000)})
+
+
+def explained_of(frame, *rules):
+    return fz.explained(list(rules), *read(frame, baskets=False).split(0.3, 0))
+
+
+HIGH, LOW = (0, np.inf), (-np.inf, 0)
+A_RAISES_B = {"a": HIGH}, {"b": HIGH}
+
+
+def test_a_mirror_counts_for_nothing(linked):
+    alone = explained_of(linked, A_RAISES_B)
+    assert 0.2 < alone < 0.3  # It explains 2 / pi of the 74% of b that a holds, and none of a.
+    assert explained_of(linked, A_RAISES_B, A_RAISES_B[::-1]) == alone
+
+
+def test_no_rules_explain_nothing(linked):
+    training, held_out = read(linked, baskets=False).split(0.3, 0)
+    assert fz.explained(fz.discover(training)[:0], training, held_out) == 0
+
+
+def test_a_rule_counts_only_towards_its_consequent(linked):
+    assert explained_of(linked, ({"a": HIGH}, {"b": LOW})) == 0
+    # This consequent is true of the rule's rows, but takes them hardly any way.
+    vague = explained_of(linked, ({"a": HIGH}, {"b": (-2, np.inf)}))
+    assert 0 < vague < explained_of(linked, A_RAISES_B) / 3
+
+
+def test_a_column_that_restates_another_neither_adds_nor_dilutes(linked):
+    wider, alone = linked.assign(a_in_inches=linked.a / 2.54), explained_of(linked, A_RAISES_B)
+    definitions = [({"a": HIGH}, {"a_in_inches": HIGH}), ({"a_in_inches": HIGH}, {"a": HIGH})]
+    assert explained_of(wider, *definitions) == 0
+    assert explained_of(wider, A_RAISES_B) == pytest.approx(alone)
+
+
+def test_a_ramp_over_the_whole_range_gains_only_by_degrees(linked):
+    training, held_out = read(linked, baskets=False).split(0.3, 0)
+    ramps = fz.learn(training, "fixed", peaks=[-3, 3])
+    findings = fz.discover(training, ramps, count=1)
+    printed = fz.explained(findings, training, held_out)
+    assert 0 < 1.2 * printed < fz.explained(findings, training, held_out, as_printed=False)
 
 
 def design_and_conditions(frame, baskets):
+    """With two terms to an item, each printed range is a shoulder with an upright edge."""
     data = read(frame, baskets)
-    offered = conditions(data, fz.learn(data, "quantile", n_terms=2))
-    described = [
-        (offered.label_of(t), offered.names[t], None if np.isnan(row["peak"]) else row.item()[2:5])
-        for t, row in enumerate(offered.table)
+    offered = described(data, conditions(data, fz.learn(data, "quantile", n_terms=2)))
+    offered = offered.select(offered.table["shape"] != BLANK)
+
+    def corners(term):
+        if np.isnan(term["peak"]):
+            return None
+        if term["right"] < np.inf:
+            return -np.inf, term["most"], term["most"] + 1e-12
+        if term["left"] > -np.inf:
+            return term["least"] - 1e-12, term["least"], np.inf
+        return -np.inf, term["peak"], np.inf
+
+    named = [
+        (offered.label_of(at), offered.names[at], corners(term))
+        for at, term in enumerate(offered.table)
     ]
-    return Design(data, offered, np.ones(len(offered), bool)), described
+    return Design(data, offered, np.ones(len(offered), bool), Structure()), named
 
 
 @settings(max_examples=10)
 @given(st.integers(0, 999), st.booleans(), st.integers(0, 3))
 def test_candidates_have_their_naive_gains(seed, baskets, item):
     frame = small_data(seed, baskets, items=4)
-    design, described = design_and_conditions(frame, baskets)
+    design, named = design_and_conditions(frame, baskets)
     first = int(np.flatnonzero(design.items != item)[0])
-    gains = naive.gains(frame, described, f"c{item}", [(described[first],)], baskets)
+    gains = naive.gains(frame, named, f"c{item}", [(named[first],)], baskets)
     found = best_candidates(Regression(design, Goal(item), ((first,),)), frozenset([item]), 2)
     assume(len(found) > 5)  # In baskets only a rise counts, which can leave few.
     for candidate in found:
-        expected = gains[tuple(described[c] for c in candidate.antecedent)]
+        expected = gains[tuple(named[c] for c in candidate.antecedent)]
         assert candidate.gain == pytest.approx(expected, rel=1e-3, abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_search_equals_trying_everything_at_each_step(seed, monkeypatch):
-    def untested(_, fit, candidate):
+    def untested(_, fit, candidate, *__, **___):
         return Finding(fit.goal, candidate.antecedent, -1, *candidate[:2], 0)
 
     monkeypatch.setattr("fuzzylib.findings.screening.shortlist", lambda _, all_of, __: all_of)
     monkeypatch.setattr(Examiner, "examine", untested)
     frame = small_data(seed, baskets=False, items=4)
-    design, described = design_and_conditions(frame, baskets=False)
+    design, named = design_and_conditions(frame, baskets=False)
     found = ForwardSelection(design, [Goal(item) for item in range(4)], 2).select(3)
     arrows, earlier = set(), {item: [] for item in frame}
     for finding in found:
         scores = [
-            gain * discounts(design, np.array([[described.index(c) for c in own]]))[0]
+            gain * discounts(design, np.array([[named.index(c) for c in own]]))[0]
             for item in frame
-            for own, gain in naive.gains(frame, described, item, earlier[item]).items()
+            for own, gain in naive.gains(frame, named, item, earlier[item]).items()
             if not any(naive.leads_to(arrows, item, condition[0]) for condition in own)
         ]
         assert finding.merit == pytest.approx(max(scores), rel=1e-4)
-        item, own = f"c{finding.goal.item}", tuple(described[c] for c in finding.antecedent)
+        item, own = f"c{finding.goal.item}", tuple(named[c] for c in finding.antecedent)
         earlier[item].append(own)
         arrows |= {(condition[0], item) for condition in own}
     assert len(found) == 3
