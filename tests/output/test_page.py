@@ -133,7 +133,7 @@ def test_findings_come_in_groups_each_with_its_evidence(reader, shown, dataset):
     ):
         widths = picture.locator("rect").evaluate_all("all => all.map(r => r.width.baseVal.value)")
         shares = [widths[1] / widths[0], widths[3] / widths[2]]
-        assert shares == pytest.approx([finding.confidence, finding.chance], abs=1e-4)
+        assert shares == pytest.approx([finding.confidence, finding.elsewhere], abs=1e-4)
     saved = reader.saved_table("[data-save=findings]")
     assert (list(saved.sentence), list(saved.hits)) == (
         list(findings.sentence),
@@ -324,7 +324,7 @@ def test_a_cut_list_says_so_and_has_the_true_top(reader, shown):
 
 def test_what_is_empty_says_why(reader):
     reader.open("noise", "findings")
-    assert "Nothing was found that chance alone would not give." in reader.text()
+    assert "Nothing was found that is both plain to see and beyond chance." in reader.text()
     reader.click("text=See why it has no rules")
     assert "No term reaches min_support 0.99" in reader.text()
     expect(reader.page.locator("#exploring")).to_be_hidden()
