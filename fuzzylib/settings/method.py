@@ -128,7 +128,7 @@ class Settings(Model):
     k_overlap: Annotated[float, Field(ge=0)] = 1.0
     k_coverage: Annotated[float, Field(ge=0)] = 1.0
     k_usage: Annotated[float, Field(ge=0)] = 1.0
-    k_resolution: Annotated[float, Field(ge=0)] = 0.05
+    k_resolution: Annotated[float, Field(ge=0)] = 0.1
     k_reach: Annotated[float, Field(ge=0)] = 1.0
     learn_support: Threshold | None = None
 
