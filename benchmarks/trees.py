@@ -32,6 +32,13 @@ from fuzzylib.profiling.structure import find_structure
 
 SPLITS, HOLDOUT = 3, 0.3
 _FEWEST_VALUES = 3
+"""A column with fewer is a flag, and has no cut to learn."""
+_RIVALS = [
+    ("ga, greedy", "quantile, greedy"),
+    ("ga, findings", "quantile, findings"),
+    ("ga, greedy", "trees, greedy"),
+    ("ga, findings", "trees, greedy"),
+]
 
 Ranges = dict[int, tuple[float, float]]
 """An antecedent: the least and the most of some items."""
@@ -63,15 +70,18 @@ def _responses(training: Transactions) -> np.ndarray:
 
 
 def tree_nodes(training: Transactions) -> Iterator[Ranges]:
+    """The nodes of each column's tree, but for the root."""
     from sklearn.tree import DecisionTreeRegressor
 
     values, structure = _dense(training), find_structure(training)
     for goal, response in enumerate(_responses(training).T):
         others = sorted(set(range(len(training.items))) - {goal} - structure.linked_to(goal))
+        if not others:
+            continue
         model = DecisionTreeRegressor(max_depth=2, min_samples_leaf=FEWEST_ROWS, random_state=0)
-        pending: list[tuple[int, Ranges]] = [(0, {})] if others else []
-        tree = model.fit(values[:, others], response).tree_ if others else None
-        while tree is not None and pending:
+        tree = model.fit(values[:, others], response).tree_
+        pending: list[tuple[int, Ranges]] = [(0, {})]
+        while pending:
             node, ranges = pending.pop()
             if ranges:
                 yield ranges
@@ -90,7 +100,12 @@ def printed_ranges(training: Transactions, terms: Terms) -> list[Ranges]:
 
 
 def greedy_rules(training: Transactions, antecedents: list[Ranges]) -> list[tuple[dict, dict]]:
-    """Each step takes the antecedent and the goal with the largest gain, by forward regression."""
+    """Each step takes the antecedent and the goal with the largest gain, by forward regression.
+
+    `products` and `squares` have a row for each antecedent and a column for each goal. They are of
+    what is left of the antecedent beside the goal's earlier ones, which `fitted` holds as
+    orthonormal columns. The gain is products^2 / squares.
+    """
     values, responses, structure = _dense(training), _responses(training), find_structure(training)
     holding = np.ones((len(antecedents), len(training)), bool)
     uses = np.zeros((len(antecedents), len(training.items)), bool)
@@ -161,9 +176,24 @@ def compare(tables: dict[str, Transactions]) -> pd.DataFrame:
     return pd.DataFrame(rows).T
 
 
+def ratios(found: pd.DataFrame) -> pd.DataFrame:
+    """`ga` over each rival, from the table that `compare` gives."""
+    rows = {}
+    for ours, rival in _RIVALS:
+        if rival in found:
+            by_table = found[ours] / found[rival]
+            rows[f"{ours} / {rival}"] = {
+                "of the means": found[ours].mean() / found[rival].mean(),
+                "geometric mean": np.exp(np.log(by_table).mean()),
+                "least": by_table.min(),
+                "wins": (by_table > 1).sum(),
+            }
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
 if __name__ == "__main__":
     if not find_spec("sklearn"):
         print("scikit-learn is not installed, so there are no trees.")
     found = compare({Path(path).stem: fz.read(path, layout="table") for path in sys.argv[1:]})
-    found.loc["mean"] = found.mean()
-    print(found.round(3).to_string())
+    print(pd.concat([found, found.mean().to_frame("mean").T]).round(3).to_string(), end="\n\n")
+    print(ratios(found).round(3).to_string())
