@@ -107,7 +107,7 @@ function categoryChart(model, item, width) {
     ? "each category that is shown"
     : "each category";
   return [
-    drawing(width, 24 * own.length + 4, "Categories", rows),
+    drawing(width, 24 * shown.length + 4, "Categories", rows),
     `The share of the data in ${which}.`,
   ];
 }
