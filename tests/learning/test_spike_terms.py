@@ -7,6 +7,7 @@ from helpers import learned, supports_of
 from matplotlib.figure import Figure
 
 import fuzzylib as fz
+from fuzzylib.output.page.illustrations import histograms
 from fuzzylib.settings.registry import TERM_METHODS
 
 
@@ -64,3 +65,9 @@ def test_a_spike_is_drawn_beside_the_axis_and_does_not_squash_it(data, item, spi
     (label,) = panel.texts
     assert label.get_text() == spike
     assert -10 < low < label.get_position()[0] < high < 50
+
+
+def test_the_reports_histograms_leave_spikes_out(data):
+    found = histograms(data)
+    assert list(found.counts.sum(axis=1)) == [360, 380]
+    assert (found.start > -10).all() and (found.start + found.step * found.bins < 50).all()

@@ -17,7 +17,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 
 from fuzzylib.common.names import printable
 from fuzzylib.core.algebra import HEDGES
-from fuzzylib.core.membership import is_any, is_numeric
+from fuzzylib.core.membership import is_any, is_numeric, is_spike
 from fuzzylib.core.terms import Terms
 from fuzzylib.evaluation.results import Row
 from fuzzylib.output.small_tables import number
@@ -162,7 +162,8 @@ def term_line(name: str) -> dict[str, Any]:
 def term_lines(terms: Terms) -> list[dict[str, Any]]:
     """The line of each term. Ranges with a user's own names take the lines in turn."""
     names = list(map(terms.name_of, range(len(terms))))
-    ranges = compress(names, is_numeric(terms.table) & ~is_any(terms.table))
+    table = terms.table
+    ranges = compress(names, is_numeric(table) & ~is_any(table) & ~is_spike(table))
     unusual = dict.fromkeys(name for name in ranges if not _is_usual_name(name))
     lines = {name: term_line(name) for name in set(names)}
     lines |= {name: line(turn) for turn, name in enumerate(unusual)}

@@ -7,6 +7,7 @@ import numpy as np
 from fuzzylib.core.disclosure import shown_ranges
 from fuzzylib.core.printed import RowFilter
 from fuzzylib.core.transactions import Transactions
+from fuzzylib.profiling.spikes import spikes
 from fuzzylib.rules.ruleset import Rules
 
 BINS = 24
@@ -44,8 +45,10 @@ class Histograms:
 def histograms(data: Transactions, *, public: bool = False) -> Histograms:
     """The bins stop before outliers squash the picture, and never split a whole number.
 
-    Unless the data is `public`, those of a table also stop short of its extremes.
+    Unless the data is `public`, those of a table also stop short of its extremes. Spikes, such
+    as -200, are not counted.
     """
+    frequencies, data = data.frequencies, data.without(spikes(data))
     items = data.numeric_items()
     shown = shown_ranges(data, items, public=public)
     items, shown = items[~np.isnan(shown[:, 0])], shown[~np.isnan(shown[:, 0])]
@@ -67,7 +70,7 @@ def histograms(data: Transactions, *, public: bool = False) -> Histograms:
         return spread
 
     made = Histograms(
-        data.frequencies,
+        frequencies,
         start=of_all(start),
         step=of_all(step),
         bins=of_all(bins),
@@ -83,11 +86,12 @@ def histograms(data: Transactions, *, public: bool = False) -> Histograms:
 def where_findings_apply(data: Transactions, findings: Rules, usual: Histograms) -> np.ndarray:
     """For each finding, the histogram of its consequent's item where its antecedent holds."""
     selecting = RowFilter(data, findings.terms)
+    ordinary = data.without(spikes(data))
     counts = np.zeros((len(findings), BINS), np.uint32)
     for histogram, before, after in zip(
         counts, findings.antecedents, findings.consequents, strict=True
     ):
         if usual.bins[item := selecting.item_of(after)]:
-            matching = selecting.mask(before)
-            histogram[:] = usual.count(item, data.values_of(item)[matching[data.rows_of(item)]])
+            matching = selecting.mask(before)[ordinary.rows_of(item)]
+            histogram[:] = usual.count(item, ordinary.values_of(item)[matching])
     return counts
