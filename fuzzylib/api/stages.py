@@ -98,8 +98,9 @@ def learn(
     **settings
         The config's settings for terms and for the GA; docs/config.md lists them all. One that the
         method has no use for is an error. The usual ones are:
-    n_terms : int, default 3
-        The number of terms for each item. A GA may use fewer.
+    n_terms : int, optional
+        The number of terms for each item, by default 3. A GA may use fewer. If none is given, `ga`
+        may use up to 5 where the data calls for them.
     min_support : float or str, default 0.01
         The support that you will mine at, since a GA looks for terms that reach it.
     seed : int, default 0

@@ -38,6 +38,8 @@ _MOST_SWEEPS, _SETTLED = 10_000, 1e-9
 """The fit ends once no weight moves by more than this, or else after so many sweeps."""
 _NO_RISE = 1e-6
 """A rise of the consequent by less than this many rows is rounding noise."""
+_NO_ERROR = 1e-12
+"""With a squared error below this, the held-out rows leave nothing to explain."""
 
 Fitted = tuple[SparseMatrix, np.ndarray]
 """Some columns, and their coefficients on the covariates as fitted on the training rows."""
@@ -91,7 +93,7 @@ class Yardstick:
             )
             for item, chosen in self._by_goal(rules).items()
         )
-        return float(fall / self._total_error) if self._total_error > 1e-12 else 0.0
+        return float(fall / self._total_error) if self._total_error > _NO_ERROR else 0.0
 
     def _by_goal(self, rules: Rules) -> dict[int, list[int]]:
         """The rules that count, by the data's number for their consequent's item.

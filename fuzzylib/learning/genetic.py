@@ -34,7 +34,7 @@ from fuzzylib.learning.own_fitness import explain_failure
 from fuzzylib.learning.reach import MOST_TERMS
 from fuzzylib.learning.shapes import from_corners, item_seed, lone_terms
 from fuzzylib.settings.plugins import Plugin
-from fuzzylib.settings.registry import MOST_CHOSEN_TERMS, USUAL_TERMS, AlgebraEvolution, Evolution
+from fuzzylib.settings.registry import MOST_CHOSEN_TERMS, AlgebraEvolution, Evolution
 
 Start = tuple[ItemSums, Encoding, np.ndarray]
 """Step 1: an item's sums, its encoding and its first population."""
@@ -56,7 +56,7 @@ _MOST_SHIFT = 0.5
 
 def ga_published(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
     """The book's GA, whose terms are free triangles."""
-    size, terms = settings.population, settings.n_terms or USUAL_TERMS
+    size, terms = settings.population, settings.usual_terms
 
     def start(index: int, rng: np.random.Generator, _: Objective) -> Start:
         item = item_sums(data.values_of(items[index]), data.quantities)
@@ -75,13 +75,13 @@ def ga(data: Transactions, items: np.ndarray, settings: Evolution, threads: int)
 
 def _ga_of_cuts(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
     """The genes are round cuts, and the terms are trapezoids around them."""
-    size, usual = settings.population, settings.n_terms or USUAL_TERMS
+    size, usual = settings.population, settings.usual_terms
 
     def start(index: int, rng: np.random.Generator, objective: Objective) -> Start:
         values = data.values_of(items[index])
         grid = round_cuts(values, quantities=data.quantities)
         # Only other items can call for more terms than usual.
-        terms = settings.n_terms or (MOST_CHOSEN_TERMS if objective.k_reach else USUAL_TERMS)
+        terms = MOST_CHOSEN_TERMS if settings.n_terms is None and objective.k_reach else usual
         item = at_cuts(item_sums(values, data.quantities), grid)
         encoding = Encoding(CUTS, terms, 0.0, len(grid.cuts) - 1.0, 1.0, grid=grid)
         return item, encoding, _founding_cuts(item, grid, size, terms, usual, rng)
@@ -114,7 +114,7 @@ def _ga_of_peaks(data: Transactions, items: np.ndarray, settings: Evolution, thr
     In a table, no peak lies beyond the fifth value from either end. One there would make a term for
     a few outliers, and the range of the term beside it would give their value away.
     """
-    size, terms = settings.population, settings.n_terms or USUAL_TERMS
+    size, terms = settings.population, settings.usual_terms
     bounds = shown_ranges(data, items, public=False)
     bounds = np.where(np.isnan(bounds), data.quantiles(items, [0, 1]), bounds)
     uniform, quantile = uniform_peaks(data, items, terms), quantile_peaks(data, items, terms)
@@ -139,11 +139,7 @@ def hedge_tuned(
     data: Transactions, items: np.ndarray, settings: AlgebraEvolution, threads: int
 ) -> Terms:
     """Peaks at an algebra's semantic values, with its theta and alpha tuned by the GA."""
-    size, terms, algebra = (
-        settings.population,
-        settings.n_terms or USUAL_TERMS,
-        settings.algebras.quantities,
-    )
+    size, terms, algebra = settings.population, settings.usual_terms, settings.algebras.quantities
     bounds = domains(data, items, settings.domain)
 
     def start(index: int, rng: np.random.Generator, _: Objective) -> Start:
@@ -158,7 +154,7 @@ def hedge_tuned(
 
 def lateral(data: Transactions, items: np.ndarray, settings: Evolution, threads: int) -> Terms:
     """Uniform terms, each shifted whole by up to half a step (Alcalá-Fdez and others 2009)."""
-    size, terms = settings.population, settings.n_terms or USUAL_TERMS
+    size, terms = settings.population, settings.usual_terms
     least, most = -_MOST_SHIFT, _MOST_SHIFT - _UNIT_GRAIN
 
     def start(index: int, rng: np.random.Generator, _: Objective) -> Start:

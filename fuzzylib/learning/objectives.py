@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.learning.fitness import Objective
 from fuzzylib.learning.partners import Relations
-from fuzzylib.settings.registry import USUAL_TERMS, Evolution
+from fuzzylib.settings.registry import Evolution
 
 ObjectiveOf = Callable[[int], Objective]
 FAIR_SHARE = 0.15
@@ -35,9 +35,11 @@ def reach(data: Transactions, settings: Evolution) -> ObjectiveOf:
     if not settings.k_reach:
         return resolution(data, settings) if settings.k_resolution else book(data, settings)
     alone, relations = resolution(data, settings)(0), Relations(data)
-    related = alone._replace(k_resolution=settings.k_resolution, k_reach=settings.k_reach)
-    if settings.n_terms is None:
-        related = related._replace(free_terms=USUAL_TERMS)
+    related = alone._replace(
+        k_resolution=settings.k_resolution,
+        k_reach=settings.k_reach,
+        free_terms=settings.usual_terms,
+    )
 
     def objective_of(item: int) -> Objective:
         partners = relations.partners(item)

@@ -59,6 +59,11 @@ class Evolution:
     options: dict[str, Any]
 
     @property
+    def usual_terms(self) -> int:
+        """The number of terms that an item may have at no cost."""
+        return self.n_terms or USUAL_TERMS
+
+    @property
     def has_reach(self) -> bool:
         """Whether terms are judged by what their printed ranges explain of other items."""
         return self.fitness == "reach" and self.k_reach > 0
