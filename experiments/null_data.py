@@ -19,7 +19,8 @@ from fuzzylib.core.transactions import Transactions
 
 Random = np.random.Generator
 CORRELATION = 0.6
-"""Of a planted link between two measurements."""
+"""Of a planted link between two measurements, or between the steps of two series."""
+_LINKS = "kind == 'move as one'"
 
 
 def independent_rows(rng: Random, linked: bool) -> Transactions:
@@ -80,6 +81,13 @@ def trends(rng: Random, linked: bool) -> Transactions:
     return _table(frame)
 
 
+def smooth_growth(rng: Random, linked: bool) -> Transactions:
+    """365 dated rows of 6 series that grow by a small random percentage each day."""
+    frame = _series(rng, 365, 6, linked, memory=1)
+    frame.iloc[:, :6] = np.exp(0.004 * frame.iloc[:, :6] + 0.002 * np.arange(365)[:, None])
+    return _table(frame)
+
+
 def several_series(rng: Random, linked: bool) -> Transactions:
     """Five production lines, each with 150 dated rows of 5 random walks."""
     return _table(pd.concat(_series(rng, 150, 5, linked, memory=1).assign(line=n) for n in "abcde"))
@@ -124,14 +132,26 @@ def shared_spike(rng: Random, linked: bool) -> Transactions:
 
 KINDS = [
     *(independent_rows, regular_customers, one_customer_reorders, small_baskets, few_patients),
-    *(random_walks, autoregression, trends, several_series, rows_three_times, answers_three_times),
+    *(
+        random_walks,
+        autoregression,
+        trends,
+        smooth_growth,
+        several_series,
+        rows_three_times,
+        answers_three_times,
+    ),
     *(joined, joined_without_id, skipped_questions, shared_spike),
 ]
 
 
-def has_planted_link(findings: pd.DataFrame) -> bool:
+def says_planted_link(data: Transactions) -> bool:
+    """As a finding or, if it is close enough, as structure."""
+    findings = fz.discover(data)
     pairs = zip(findings.antecedent_items, findings.consequent_item, strict=True)
-    return any({"x0", "x1"} <= {*before, after} for before, after in pairs)
+    said = [{*before, after} for before, after in pairs]
+    said += [set(columns.split(" & ")) for columns in fz.structure(data).query(_LINKS)["columns"]]
+    return any({"x0", "x1"} <= items for items in said)
 
 
 def has_significant_rule(data: Transactions) -> bool:
@@ -190,7 +210,7 @@ def main(draws: int) -> None:
             data = kind(np.random.default_rng(seed), False)
             false_lists += len(fz.discover(data)) > 0
             false_rules += has_significant_rule(data)
-            found += has_planted_link(fz.discover(kind(np.random.default_rng(seed), True)))
+            found += says_planted_link(kind(np.random.default_rng(seed), True))
         print(
             f"| {' '.join(str(kind.__doc__).split())} | {false_lists} | {false_rules} | {found} |",
             flush=True,

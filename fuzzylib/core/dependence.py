@@ -53,8 +53,8 @@ class Dependence:
     ----------
     series : where several series share the time, as the days of five shops do, a number for each
         row's series.
-    calendar : the items that are parts of a date, such as `month of Date`. What is said of one is
-        said of the time itself, so its tests make no allowance for time.
+    calendar : the items that are parts of a date, such as `month of Date`, and with subjects the
+        time itself. What is said of one is said of the time, so its tests make no allowance for it.
     """
 
     subjects: Subjects | None = None

@@ -29,7 +29,7 @@ from fuzzylib.common.compiled import kernel
 from fuzzylib.core.dependence import Dependence
 from fuzzylib.core.matrices import SparseMatrix, run_sums
 
-STRETCH = 4
+STRETCH = 16
 """A short stretch of time has about so many rows, or else all the rows of one moment."""
 _FEWEST_SLOTS, _SLOTS_PER_ENTRY = 256, 4
 """For many sparse columns, neighbouring moments share a slot, so that work goes by the entries."""
@@ -44,12 +44,23 @@ class DesignEffects:
         self._subjects = [dependence.subjects.numbers()] if dependence.subjects else []
         self._timelines = _timelines(dependence)
 
-    def neighbourhoods(self, items: Iterable[str]) -> np.ndarray | None:
-        """A number for each row's short stretch of time, within its own series, or else for its
-        subject. What the rows of one have in common is what makes them depend on each other."""
+    def local_changes(
+        self, rows: np.ndarray, columns: np.ndarray, items: list[str]
+    ) -> np.ndarray | None:
+        """Some columns at the `rows`, less what makes those rows depend on each other.
+
+        That is a straight line through each short stretch of time, or else each subject's mean.
+        It is None if there is neither.
+        """
         if self._allows_for_time(items):
-            return self._timelines[-1] // STRETCH
-        return self._subjects[0] if self._subjects else None
+            stretches, steps = np.divmod(self._timelines[-1][rows], STRETCH)
+            steps, *centred = (_less_means(c, stretches) for c in (steps, *columns[:, rows]))
+            squares = np.maximum(np.bincount(stretches, steps**2), _TINY)
+            slopes = (np.bincount(stretches, column * steps) / squares for column in centred)
+            return np.array(centred) - [slope[stretches] * steps for slope in slopes]
+        if self._subjects:
+            return np.array([_less_means(c, self._subjects[0][rows]) for c in columns[:, rows]])
+        return None
 
     def _allows_for_time(self, items: Iterable[str]) -> bool:
         return bool(self._timelines) and set(items).isdisjoint(self._dependence.calendar)
@@ -88,6 +99,10 @@ def excesses(dependence: Dependence, matrix: SparseMatrix, items: Sequence[str])
         pooled = slots.max() // max(_FEWEST_SLOTS, _SLOTS_PER_ENTRY * entries) + 1
         of_time = np.maximum(of_time, (_by_scale(matrix, slots // pooled) ** 2).sum(axis=1) - 1)
     return of_clusters + of_time * ~np.isin(items, dependence.calendar)
+
+
+def _less_means(column: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    return column - (np.bincount(groups, column) / np.maximum(np.bincount(groups), 1))[groups]
 
 
 def _timelines(dependence: Dependence) -> list[np.ndarray]:

@@ -18,6 +18,7 @@ _LONGEST_MOVE, _BLIND_MOVE = 0.25, 0.005
 """An end moves by at most this share of its size, or by the second if the item has no values."""
 _SHORT = 100
 """Whole numbers below this are easy to read as they are."""
+_MOST_LEVELS = 8
 _MOST_DIGITS = 15
 _MOST_DECIMALS = 9
 """Values that need more are taken to be continuous."""
@@ -49,15 +50,31 @@ def printed_ranges(
         least = _rounded(a, b, below, start, decimals, is_common, False)
         if quantities and least <= (1 if decimals == 0 else 0):  # No amount is less.
             least = 1.0 if decimals == 0 and most < np.inf else -np.inf
-        elif not quantities and len(seen):  # A flag is exactly 0, and not 0 or less.
-            least = most if least < most == seen[0] else least
-            most = least if most > least == seen[-1] else most
+        elif not quantities and len(seen):
             if decimals == 0 and least == -np.inf and _is_whole_tens(most + 1):
                 most = np.nextafter(most + 1, -np.inf)  # "Below 40" is rounder than "39 or less".
             if decimals == 0 and most == np.inf and _is_whole_tens(least - 1):
                 least = np.nextafter(least - 1, np.inf)
+            # Doses of 0.5, 1 and 2 are not cut at 0.7.
+            if first < stop and decimals != _CONTINUOUS and _has_levels(seen):
+                least, most = start if first else least, last if stop < len(seen) else most
+            # A flag is exactly 0, and not 0 or less.
+            least = most if least < most == seen[0] else least
+            most = least if most > least == seen[-1] else most
         ranges[index, 0], ranges[index, 1] = least + 0.0, most + 0.0  # This turns -0 into 0.
     return ranges
+
+
+@kernel_step
+def _has_levels(values: np.ndarray) -> bool:
+    """Whether some sorted values are only a few different ones, each in several rows."""
+    first = 0
+    for _ in range(_MOST_LEVELS):
+        stop = bisect(values, np.nextafter(values[first], np.inf), first, len(values))
+        if stop - first < FEWEST_ROWS or stop == len(values):
+            return stop - first >= FEWEST_ROWS
+        first = stop
+    return False
 
 
 @kernel_step
@@ -124,7 +141,7 @@ def _rounded(
     # An upright edge may be the one before a spike, and 0 is then far from the values.
     is_set = is_upright and end != 0
     if -np.inf < outside <= 0 <= inside < np.inf and not is_count and not is_set:
-        return 0.0 if outside < 0 else np.nextafter(0.0, 1.0)
+        return 0.0 if outside < 0 and not (is_open and inside > 0) else np.nextafter(0.0, 1.0)
     size = abs(end) or 1.0
     reach = size * (_LONGEST_MOVE if np.isfinite(outside) or np.isfinite(inside) else _BLIND_MOVE)
     places = -int(np.floor(np.log10(size)))

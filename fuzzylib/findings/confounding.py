@@ -110,13 +110,18 @@ def _standardised(columns: np.ndarray) -> np.ndarray:
 def _is_gone(
     x: np.ndarray, y: np.ndarray, groups: np.ndarray, xx: np.ndarray, xy: np.ndarray, yy: np.ndarray
 ) -> np.ndarray:
-    """For each column, from its number of groups and the sums of squares between them."""
+    """For each column, from its number of groups and the sums of squares between them.
+
+    x and y have length 1, so the plain slope is their correlation. Taking the groups' means out
+    leaves 1 - xx of x's squares, and slope - xy of the products. Their ratio is the slope within.
+    """
     slope, free = (x * y).sum(), np.maximum(len(x) - groups - 1, 1)
     within_xx = np.maximum(1 - xx, _TINY)
     within = (slope - xy) / within_xx
     error = np.sqrt(np.maximum(1 - yy - within**2 * within_xx, 0) / free / within_xx)
     can_tell = (free >= _FEWEST_FREE_ROWS) & (1 - xx > _TINY) & (within + error < slope)
-    # Many groups explain something by chance, which the adjusted R squared takes off.
+    # Many groups explain something by chance, which the adjusted R squared takes off. That fit has
+    # no slope, and so one more free row.
     is_weakest = slope**2 <= 1 - (1 - np.minimum(xx, yy)) * (len(x) - 1) / (free + 1)
     could_be_chance = (within < _HALVED * slope) & (within < _STANDARD_ERRORS * error)
     vanishes = is_weakest & ((within < _VANISHED * slope) | could_be_chance)

@@ -41,6 +41,7 @@ class Examiner:
             sound = sound_consequents(regression, claim)
             if not (may_be_slight or goal.is_asked):
                 sound = {c: sound[c] for c in sound if is_striking(design, goal, claim, sound[c])}
+            # If the best way to say it is a restatement, another would only disguise that.
             if not sound or restates(design, goal, claim, next(iter(sound)), earlier):
                 continue
             log_p = self.tests.of_conditions(claim, columns[regression.width :])

@@ -49,7 +49,7 @@ def shuffled(degrees: np.ndarray, outcome: np.ndarray, shuffle: Shuffle) -> Test
     if len(rows) < len(columns):
         return Tested(0.0, *columns[-2:])
     strata = shuffle.strata.take(rows).astype(np.uint32)
-    sizes = centre(columns, strata)
+    sizes = _centre(columns, strata)
     residualise(columns, controls, np.ones(len(rows)))
     x, y = columns[-2:]
     if min(x.max(), y.max()) < _ROUNDING:
@@ -61,7 +61,7 @@ def shuffled(degrees: np.ndarray, outcome: np.ndarray, shuffle: Shuffle) -> Test
 
 
 @kernel
-def centre(columns: np.ndarray, strata: np.ndarray) -> np.ndarray:
+def _centre(columns: np.ndarray, strata: np.ndarray) -> np.ndarray:
     """Take from each column the mean of each row's stratum, in place. Returns the strata's
     sizes."""
     sizes = np.zeros(strata.max() + 1)

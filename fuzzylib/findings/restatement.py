@@ -24,7 +24,7 @@ def restates(
 ) -> bool:
     """It does unless one of its conditions has something new to say of the goal, beside the
     `earlier` findings about that."""
-    if claim.avoids and any(finding.avoids for finding in earlier):
+    if claim.avoids and any(finding.avoids for finding in earlier):  # One example will do.
         return True
     items = design.items[list(claim.antecedent)].tolist()
     is_wanted = goal.is_outcome or goal.is_asked

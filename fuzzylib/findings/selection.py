@@ -108,7 +108,7 @@ class ForwardSelection:
             beats_all_others = not queue or goal.weight * best.merit >= -queue[0].minus_estimate
             finding = self._examine(step, best, may_be_slight) if beats_all_others else None
             if finding and self._is_news(finding, found):
-                found.append(finding)
+                found += [finding, *self._of_gaps(step, finding)][: count - len(found)]
                 arrows.add(self._items_of(best), goal.item)
                 wait(place, design.total_squares(goal))
                 continue
@@ -136,6 +136,21 @@ class ForwardSelection:
             if _total_merit(other) > _WORTH_REVERSING * _total_merit(found):
                 planned, found = [arrow, *planned], other
         return planned
+
+    def _of_gaps(self, step: _Step, finding: Finding) -> list[Finding]:
+        """What the blanks or spikes of its columns tell, where that is not slight.
+
+        Its sentence leaves those rows out, but the regression takes them for rows that do not
+        match. So they would gain nothing once it is in the list, and are examined beside it.
+        """
+        design, gains, found = self._design, step.regression.single_gains, []
+        is_gap = design.is_apart[design.regressors]
+        for at in np.flatnonzero(is_gap & np.isin(self._regressor_items, self._items_of(finding))):
+            gap, gain = int(design.regressors[at]), float(gains[at])
+            is_said = any(gap in said.antecedent for said in (finding, *step.earlier))
+            if gain > 0 and not is_said and not explains_little(design, finding.goal, gain):
+                found.append(self._examine(step, Candidate(gain, gain, gain, (gap,)), False))
+        return list(filter(None, found))
 
     def _is_background(self, goal: Goal) -> bool:
         return self._has_outcome and not goal.is_outcome
@@ -174,7 +189,8 @@ class ForwardSelection:
             is_slight = explains_little(self._design, step.regression.goal, candidate.gain)
             if candidate.antecedent in passed_over or (is_slight and not may_be_slight):
                 return False
-            return step.verdicts.get((candidate.antecedent, may_be_slight), True) is not None
+            key = candidate.antecedent, may_be_slight
+            return key not in step.verdicts or step.verdicts[key] is not None
 
         for fewer, shortlist in step.shortlists:
             if fewer <= barred:
@@ -194,8 +210,11 @@ class ForwardSelection:
 
 
 def _allowed_for(goal: Goal, found: list[Finding]) -> tuple[Finding, ...]:
-    """All the findings about its column. But each category that was asked about starts afresh, or
-    the last of them would seem to need no finding."""
+    """The findings that a goal's next one must add to: all those about its column.
+
+    A column that was asked about has a goal for each category. The first finding of each has
+    nothing to add to, since what tells Gentoo and Chinstrap would leave nothing to say of Adelie.
+    """
     if all(finding.goal != goal for finding in found):
         return ()
     return tuple(finding for finding in found if finding.goal.item == goal.item)

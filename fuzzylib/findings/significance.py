@@ -10,7 +10,7 @@ from fuzzylib.core.design_effects import DesignEffects
 from fuzzylib.findings.claims import Claim
 from fuzzylib.findings.design import Design
 from fuzzylib.findings.error_budget import LOG_ERROR_RATE, ErrorBudget
-from fuzzylib.findings.permutation import Shuffle, centre, shuffled
+from fuzzylib.findings.permutation import Shuffle, shuffled
 
 _LOG_OF_ONE = 0.0
 
@@ -53,37 +53,50 @@ class Tests:
     def _of_condition(
         self, claim: Claim, condition: int, earlier_degrees: np.ndarray, correction: float
     ) -> float:
-        """The condition's degrees are shuffled among rows that are alike: in basket size, and in
-        whether an earlier finding applies."""
+        """The condition is shuffled among rows that are alike in whether an earlier finding
+        applies. That leaves its plain log p, which a second test may raise or lower."""
         design, rows = self._design, claim.rows_to_judge(self._design, condition)
         items = [design.data.items[item] for item in (design.items[condition], claim.item)]
-        degrees, controls = design.database.column(condition), [*earlier_degrees]
-        is_covered = np.asarray(earlier_degrees.any(axis=0), np.int64)
-        sizes = claim.size_classes  # An item that is bought does not count towards the size.
+        degrees, is_covered = design.database.column(condition), earlier_degrees.any(axis=0)
+        among_alike = Shuffle(rows, np.asarray(is_covered, np.int64), [*earlier_degrees])
+        log_p = self._log_p(degrees, claim.outcome, among_alike, items, correction)
+        if design.data.quantities and log_p <= self._budget.log_p_to_add:
+            within_sizes = self._within_sizes(claim, condition, among_alike)
+            return max(log_p, self._log_p(degrees, claim.outcome, within_sizes, items, correction))
+        if not design.data.quantities and log_p + correction > LOG_ERROR_RATE:
+            return min(log_p, self._of_changes(claim, condition, among_alike, items, correction))
+        return log_p
+
+    def _within_sizes(self, claim: Claim, condition: int, shuffle: Shuffle) -> Shuffle:
+        """The shuffle with its two strata split by the number of other items in a basket.
+
+        Baskets must pass with and without this. Large ones hold more of everything, but holding
+        the size fixed can also make a relation, as between two items that fill a small basket.
+        """
+        design, sizes = self._design, claim.size_classes
         if design.is_purchase[condition]:
             sizes = design.tally.classes_besides(design.data.has_value(design.items[condition]))
-        within_sizes = Shuffle(rows, 2 * sizes + is_covered, controls)
-        log_p = self._log_p(degrees, claim.outcome, within_sizes, items, correction)
-        if design.data.quantities:
-            if log_p > self._budget.log_p_to_add:
-                return log_p
-            # Holding the size fixed can make a relation where there is none, as between two items
-            # that fill a small basket together. So baskets must also pass with all sizes as one.
-            over_sizes = Shuffle(rows, is_covered, controls)
-            return max(log_p, self._log_p(degrees, claim.outcome, over_sizes, items, correction))
-        if log_p + correction <= LOG_ERROR_RATE or not len(rows):
-            return log_p
-        if (neighbourhoods := self._effects.neighbourhoods(items)) is None:
-            return log_p
-        # Slow swings make a long series worth a few rows, and so do the levels of a few subjects.
-        # What is left within neighbourhoods is worth far more, and shows a real link just as well.
-        x = design.graded(condition) if design.side(condition) else degrees
-        columns = np.array([x, claim.outcome, *controls])
-        changes = np.ascontiguousarray(columns[:, rows])
-        centre(changes, neighbourhoods[rows].astype(np.uint32))
+        return shuffle._replace(strata=2 * sizes + shuffle.strata)
+
+    def _of_changes(
+        self, claim: Claim, condition: int, shuffle: Shuffle, items: list[str], correction: float
+    ) -> float:
+        """Slow swings make a long series worth a few rows, and so do the levels of a few subjects.
+        What is left without them is worth far more, and shows a real link just as well."""
+        design, rows = self._design, shuffle.rows
+        if not design.data.dependence or not len(rows):
+            return _LOG_OF_ONE
+        x = (
+            design.graded(condition)
+            if design.side(condition)
+            else design.database.column(condition)
+        )
+        columns = np.array([x, claim.outcome, *shuffle.controls])
+        if (changes := self._effects.local_changes(rows, columns, items)) is None:
+            return _LOG_OF_ONE
         columns[:, rows] = changes
-        of_changes = Shuffle(rows, claim.size_classes, [*columns[2:]])
-        return min(log_p, self._log_p(columns[0], columns[1], of_changes, items, correction))
+        of_changes = Shuffle(rows, design.tally.one_class, [*columns[2:]])
+        return self._log_p(columns[0], columns[1], of_changes, items, correction)
 
     def of_amount(self, claim: Claim, consequent: int) -> float:
         """The corrected log p of "among the baskets that have the consequent's item, the antecedent

@@ -19,7 +19,8 @@ _STEP = 0.05
 _LEAST_LOG_RATIO = math.log(20)
 """The counts must be twenty times as likely under the rule as by chance."""
 _NEARLY_ALL = 0.9
-"""An earlier finding that takes in this share of the matches counts as a vaguer sentence."""
+"""An earlier finding that takes in this share of the matches counts as a vaguer sentence. What
+holds in more of the rows is better said of the few others."""
 _MANY_SUBJECTS = 20
 """Among so many, the hits must be of several subjects, and not mostly of one."""
 
@@ -89,7 +90,8 @@ def _vaguer(regression: Regression, claim: Claim) -> list[np.ndarray]:
 
 def _is_plain(table: Contingency) -> bool:
     least = max(_LEAST_RATIO * table.elsewhere, _visibly_above(table.elsewhere))
-    return table.hits >= FEWEST_ROWS and table.confidence >= least
+    has_others = table.matches <= _NEARLY_ALL * table.rows
+    return table.hits >= FEWEST_ROWS and has_others and table.confidence >= least
 
 
 def _visibly_above(share: float) -> float:

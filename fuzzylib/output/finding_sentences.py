@@ -10,7 +10,7 @@ from fuzzylib.output.wording import percent, range_text, takes_any_value, values
 from fuzzylib.rules.ruleset import Rules
 
 _PLAIN_CATEGORY = 2
-"""A category of more words, or with a comma, is put in quotes."""
+"""A category of more words, or with punctuation between them, is put in quotes."""
 
 
 def sentences(findings: Rules) -> list[str]:
@@ -28,7 +28,7 @@ def _sentence(findings: Rules, at: int) -> str:
     terms, consequent = findings.terms, findings.consequents[at]
     conditions = [term for term in findings.antecedents[at] if term >= 0]
     matches, hits, left_out = (findings.measures[n][at] for n in ("matches", "hits", "left_out"))
-    subject = _subject(terms, conditions)
+    subject = _subject(terms, conditions, matches)
     aside = _left_out(terms, [*conditions, consequent], left_out)
     if not matches:
         return f"There are no {subject}{aside}."
@@ -36,7 +36,8 @@ def _sentence(findings: Rules, at: int) -> str:
     has_goods = any(_is_of_goods(terms, c) and not terms.table["negated"][c] for c in conditions)
     have = "also have" if has_goods else "have"
     if is_absence(terms.table[consequent]):
-        how_many = f"only {matches - hits:,} ({percent(share)})" if hits < matches else "none"
+        how_many = f"{matches - hits:,} ({percent(share)})" if hits < matches else "none"
+        how_many = f"only {how_many}" if 0 < share < elsewhere else how_many
         outcome, others = f"{how_many} {have} {terms.label_of(consequent)}", "the other baskets"
     else:
         outcome = f"{hits:,} ({percent(share)}) {_outcome(terms, consequent, have)}"
@@ -60,11 +61,14 @@ def _left_out(terms: Terms, conditions: list[int], count: int) -> str:
     else:
         reasons = (f"{' or '.join(names)} is {m}" for m, names in columns_by_marks.items() if m)
         why = "where " + " or ".join(reasons)
-    noun = ("basket" if terms.of_baskets else "row") + ("s" if count > 1 else "")
-    return f" (leaving out {count:,} {noun} {why})"
+    return f" (leaving out {count:,} {_noun(terms, count)} {why})"
 
 
-def _subject(terms: Terms, conditions: list[int]) -> str:
+def _noun(terms: Terms, count: int) -> str:
+    return ("basket" if terms.of_baskets else "row") + ("" if count == 1 else "s")
+
+
+def _subject(terms: Terms, conditions: list[int], count: int) -> str:
     """Such as "baskets with tea and without jam where country is France"."""
     goods = [condition for condition in conditions if _is_of_goods(terms, condition)]
     held = [_goods_text(terms, term) for term in goods if not terms.table["negated"][term]]
@@ -72,7 +76,7 @@ def _subject(terms: Terms, conditions: list[int]) -> str:
     states = [
         f"{_column(terms.label_of(c))} is {_values(terms, c)}" for c in conditions if c not in goods
     ]
-    words = ["baskets" if terms.of_baskets else "rows"]
+    words = [_noun(terms, count)]
     if held:
         words += ["with", " and ".join(held)]
     if lacked:
@@ -104,7 +108,7 @@ def _values(terms: Terms, term: int) -> str:
     if row["shape"] != CATEGORY:
         return values.removeprefix("exactly ")
     name = terms.names[term]
-    is_plain = "," not in name and len(name.split()) <= _PLAIN_CATEGORY
+    is_plain = not re.search(r"[,.;:] ", name) and len(name.split()) <= _PLAIN_CATEGORY
     shown = name if is_plain and not _is_question(terms.label_of(term)) else f"“{name}”"
     return f"not {shown}" if row["negated"] else shown
 

@@ -10,6 +10,7 @@ The kinds of structure, in the order in which they are looked for:
 bundles.py         Goods that are in the same baskets.
 same_rows.py       Categories, blanks or spikes that cover the same rows.
 determination.py   One column determines another.
+dummies.py         Columns of 0 and 1 that exclude each other.
 formulas.py        Sums and products, which relations.py searches for and equations.py writes.
 as_one.py          Numbers that move as one, unless lurking.py finds time or a category behind it.
 price_lists.py     A number that is a sum over categories.

@@ -57,6 +57,8 @@ def _members(
     for item in suspects:
         if notes.are_linked(centre, item) or notes.is_merged(item):
             continue
+        if cells.has_levels(centre) != cells.has_levels(item):  # A few groups are no measure.
+            continue
         first, second = cells.sample([centre, item])
         r = agreement(first, second, tried)
         if (

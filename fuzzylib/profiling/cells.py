@@ -13,6 +13,7 @@ from fuzzylib.core.transactions import Transactions
 
 LEAST_COVERED = 0.8
 """A column restates another only if that has a value in this share of the rows where it has one."""
+_MOST_LEVELS = 12
 _SAMPLE_CELLS, _FEWEST_SAMPLED, _MOST_SAMPLED = 200_000, 800, 2000
 
 
@@ -57,6 +58,10 @@ class Cells:
     def variety(self, item: int) -> int:
         """The number of different values."""
         return 1 + int(np.count_nonzero(np.diff(self.data.values_of(item))))
+
+    def has_levels(self, item: int) -> bool:
+        """Whether a column of numbers may well be one of groups, such as sites 1 to 5."""
+        return self.variety(item) <= _MOST_LEVELS
 
     def records(self, item: int, other: int) -> int:
         """How many different records two columns have. Rows that a join has copied count once."""

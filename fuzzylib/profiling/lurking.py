@@ -11,7 +11,7 @@ from fuzzylib.profiling.correlation import evidence_of, pearson, ranks, spearman
 _LEAST_IN_CHANGES = 0.5
 """The least rank correlation between two columns' changes from one row to the next."""
 _MOST_CHANGES, _MOST_GROUPINGS = 2000, 10
-"""No more changes are compared, and no more nominal columns are tried."""
+"""No more changes are compared, and no more columns of groups are tried."""
 
 
 class Lurking:
@@ -29,7 +29,7 @@ class Lurking:
         """This is Simpson's paradox."""
         cells = self._cells
         first, second = map(ranks, cells.sample([item, other]))
-        for grouping in cells.sample(cells.nominal[:_MOST_GROUPINGS]):
+        for grouping in cells.sample([g for g in self._groupings if g not in (item, other)]):
             groups, *pair = where_known(grouping, first, second)
             _, codes, sizes = np.unique(groups, return_inverse=True, return_counts=True)
             r = pearson(*(column - (np.bincount(codes, column) / sizes)[codes] for column in pair))
@@ -45,6 +45,11 @@ class Lurking:
         moving = moving[:: len(moving) // _MOST_CHANGES + 1]
         r = spearman(first[moving], second[moving]) * sign
         return r >= _LEAST_IN_CHANGES and is_beyond_chance(evidence_of(r, len(moving)), tried)
+
+    @cached_property
+    def _groupings(self) -> list[int]:
+        cells = self._cells
+        return [*cells.nominal, *filter(cells.has_levels, cells.numeric)][:_MOST_GROUPINGS]
 
     @cached_property
     def _in_time(self) -> np.ndarray:

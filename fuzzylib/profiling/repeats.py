@@ -117,7 +117,7 @@ def _record_from(start: int, rows: np.ndarray, columns: np.ndarray) -> list[int]
     columns = columns[:, rows].astype(np.int64)
     members, codes, agreements = [start], columns[start], list[float]()
     by_chance = _usual_agreement(start, columns)
-    others = np.flatnonzero(by_chance < 1)
+    others = np.flatnonzero(by_chance < _NEARLY_SURE)  # Agreeing in the rest shows nothing.
     while len(others):
         # Cohen's kappa estimates the share of the pairs so far that are copies.
         pairs, chance = _equal_pairs(codes[None])[0], by_chance[others]

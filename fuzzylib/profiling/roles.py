@@ -12,7 +12,7 @@ from fuzzylib.core.transactions import Transactions
 # Patterns for a column's name, in lower case and without punctuation.
 _RESULT = (
     "target|label|outcome|result|decision|diagnosis|churn(ed)?|exited|attrition|surviv(ed|al)|died"
-    "|default(ed)?|fraud|spam|admit(ted)?|approved|converted|cancell?ed|profit|price|sales|revenue"
+    "|default(ed)?|fraud|spam|admit(ted)?|approved|converted|purchased?|tip|cancell?ed|profit|price|sales|revenue"
 )
 _OUTCOME = f"(is|has|was)?({_RESULT}|class|total|cnt)"
 _LIKELY_OUTCOME = f".*({_RESULT}|value)|(class|target).*"
@@ -20,7 +20,8 @@ _MOST_LIKELY = 2
 """If more columns have such names, those are of measurements."""
 _GIVEN = (
     "sex|gender|age|agegroup|species|race|ethnicity|country|region|state|city"
-    "|year|quarter|month|weekday|hour|season|segment|category|subcategory"
+    "|year|quarter|month|week|weekday|hour|season|segment|category|subcategory"
+    "|site|treatment|dose"
 )
 _COORDINATE = "lat(itude)?|lon(g|gitude)?|lng"
 
@@ -33,7 +34,8 @@ def outcomes(data: Transactions) -> frozenset[int]:
 
 def givens(data: Transactions) -> frozenset[int]:
     """The columns of a table that the others cannot well have brought about."""
-    return _named(data, _GIVEN)
+    dates = () if data.quantities else data.dependence.calendar
+    return _named(data, _GIVEN) | {item for item, name in enumerate(data.items) if name in dates}
 
 
 def coordinates(data: Transactions) -> frozenset[int]:

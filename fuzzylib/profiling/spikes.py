@@ -13,9 +13,9 @@ _NEIGHBOURS = 5
 """The usual step at one end of a column is the median among so many of its different values."""
 _FAR_IN_STEPS, _FAR_IN_SPREADS = 10, 0.25
 """A gap is far if it is so many usual steps, and this share of the interquartile range."""
-_FEWEST_VALUES, _MANY_VALUES = 3, 10
-"""Among many different values, a gap as wide as the interquartile range is far too. So is the step
-to the only value below zero."""
+_FEWEST_VALUES, _MANY_VALUES, _WIDE_IN_STEPS = 3, 10, 4
+"""Among many different values, a gap of fewer steps is far too if it is as wide as the
+interquartile range. So is the step to the only value below zero."""
 _MANY_ZEROS = 0.2
 """Where such a share of a column is 0, that is an amount like any other."""
 
@@ -52,7 +52,9 @@ def _starts_with_spike(values: np.ndarray, *, lower_end: bool) -> bool:
     if len(steps) + 1 < _FEWEST_VALUES:
         return False
     gap, spread = rest[0] - values[0], rest[3 * len(rest) // 4] - rest[len(rest) // 4]
-    if gap >= max(_FAR_IN_STEPS * np.median(steps[:_NEIGHBOURS]), _FAR_IN_SPREADS * spread):
+    step = np.median(steps[:_NEIGHBOURS])
+    if gap >= max(_FAR_IN_STEPS * step, _FAR_IN_SPREADS * spread):
         return True
+    is_wide = spread > 0 and gap >= max(_WIDE_IN_STEPS * step, spread)
     is_only_negative = lower_end and values[0] < 0 <= rest[0]
-    return len(steps) + 1 >= _MANY_VALUES and bool(gap >= spread > 0 or is_only_negative)
+    return len(steps) + 1 >= _MANY_VALUES and bool(is_wide or is_only_negative)

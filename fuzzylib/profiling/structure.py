@@ -8,6 +8,7 @@ from fuzzylib.profiling.as_one import note_as_one
 from fuzzylib.profiling.bundles import note_bundles
 from fuzzylib.profiling.cells import Cells
 from fuzzylib.profiling.determination import note_determination
+from fuzzylib.profiling.dummies import note_dummies
 from fuzzylib.profiling.formulas import note_formulas
 from fuzzylib.profiling.notes import Fact, Notes
 from fuzzylib.profiling.phrases import names, number
@@ -82,6 +83,7 @@ def _note_columns(cells: Cells, notes: Notes) -> None:
     note_same_rows(cells, notes)
     note_determination(cells, notes)
     if len(cells.numeric) > 1:
+        note_dummies(cells, notes)
         # A total often moves as one with its largest part, and the formula says more.
         note_formulas(cells, notes)
         note_as_one(cells, notes)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import reduce
 
 import numpy as np
@@ -20,6 +21,7 @@ _PERIODS = (
     rf"^[mqw]?(?P<part>\d\d?)[-/ ]{_YEAR}$",
     rf"^{_YEAR}[-/ ]{_MONTH}$",
     rf"^{_MONTH}[-/ ]{_YEAR}$",
+    rf"^{_MONTH}[-/ ']+(?P<year>\d\d)$",
     rf"^{_MONTH}(?P<year>)$",
 )
 """A month, quarter or week with its year, or the name of a month alone."""
@@ -61,7 +63,8 @@ def _periods(texts: pa.Array, pattern: str) -> np.ndarray:
     for at, text in enumerate(texts.to_pylist()):
         if found := re.match(pattern, text):
             part = _MONTH_NUMBERS.get(found["part"]) or int(found["part"])
-            times[at] = 100 * int(found["year"] or 0) + part
+            is_short = len(year := found["year"] or "0") == 2
+            times[at] = 100 * (datetime.strptime(year, "%y").year if is_short else int(year)) + part
     return times
 
 

@@ -32,7 +32,7 @@ def draws(kind, count, linked):
 def test_null_data_gives_nothing_and_a_planted_link_is_found(kind):
     assert sum(len(fz.discover(data)) > 0 for data in draws(kind, 6, linked=False)) <= 1
     # Series that drift apart may not show their link in their levels.
-    assert sum(null_data.has_planted_link(fz.discover(d)) for d in draws(kind, 6, linked=True)) >= 3
+    assert sum(map(null_data.says_planted_link, draws(kind, 6, linked=True))) >= 3
 
 
 @pytest.mark.parametrize("kind", DEPENDENT)
@@ -46,6 +46,25 @@ def test_it_is_the_time_that_keeps_random_walks_out(caplog):
     assert len(fz.discover(fz.read(walks, layout="table", time="none"))) >= 5
     assert discover(walks).empty
     assert "once the tests allow for date" in caplog.text
+
+
+def test_a_change_over_time_that_many_subjects_share_is_found():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"patient": np.repeat(range(30), 8), "week": np.tile(range(8), 30)})
+    frame["pain"] = 60 - 4 * frame.week + rng.normal(0, 5, 30).repeat(8) + rng.normal(0, 3, 240)
+    (finding,) = discover(frame).itertuples()
+    assert (list(finding.antecedent_items), finding.consequent_item) == (["week"], "pain")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_spike_and_a_range_of_one_column_can_both_be_findings(seed):
+    rng = np.random.default_rng(seed)
+    is_off, heat = rng.random(1500) < 0.1, rng.normal(30, 5, 1500).round(1)
+    alarm = np.where(is_off | (heat < 25), "on", "off")
+    frame = pd.DataFrame({"heat": np.where(is_off, -200, heat), "alarm": alarm})
+    findings = discover(frame)
+    assert set(findings.sentence.str.extract("heat is (.*?),")[0]) == {"25 or more", "-200"}
+    check_sentences(findings, frame)
 
 
 def test_a_finding_about_a_country_rests_on_many_customers(real_data):
@@ -124,13 +143,14 @@ def test_berkeley_is_told_by_department_and_not_by_sex():
 
 
 @pytest.mark.parametrize("slope", [-0.8, 0])
+@pytest.mark.parametrize("names", [[*"abcde"], [1, 2, 3, 4, 5]])
 @pytest.mark.parametrize("seed", range(3))
-def test_a_link_that_reverses_or_vanishes_within_sites_is_left_out(slope, seed):
+def test_a_link_that_reverses_or_vanishes_within_sites_is_left_out(slope, names, seed):
     rng = np.random.default_rng(seed)
     sites, (within, noise) = rng.integers(0, 5, 1000), rng.normal(size=(2, 1000))
     frame = pd.DataFrame({"x": 2 * sites + within, "y": 2 * sites + slope * within + noise})
     assert {"x", "y"} in pairs_in(discover(frame))
-    findings = discover(frame.assign(site=np.array([*"abcde"])[sites]))
+    findings = discover(frame.assign(site=np.array(names)[sites]))
     assert len(findings) >= 2
     assert {"x", "y"} not in pairs_in(findings[findings.antecedent_items.map(len) == 1])
 
@@ -153,6 +173,15 @@ def test_cuts_are_the_round_numbers_at_which_the_data_changes():
     assert set(ranges) == {"below 40", "40 to 69", "70 or more"}
 
 
+def test_a_loss_is_below_zero_and_a_few_doses_are_named():
+    rng = np.random.default_rng(0)
+    dose = rng.choice([0.5, 1, 2], 900)
+    frame = pd.DataFrame({"dose": dose, "profit": np.where(dose < 1, -40, 40)})
+    frame["profit"] += rng.normal(0, 20, 900)
+    sentence = discover(frame).sentence[0]
+    assert "dose is 0.5," in sentence and "have profit below 0," in sentence
+
+
 def test_a_rise_from_none_is_seen_as_one():
     frame = pd.DataFrame({"plan": [*"aaab"] * 100, "extra": ["no"] * 400})
     frame.loc[3::8, "extra"] = "yes"
@@ -171,3 +200,5 @@ def test_two_colas_that_are_never_together_are_a_finding():
     assert ", none also have " in findings.sentence[0]
     check_sentences(findings, matrix.replace(0, np.nan))
     assert fz.predict(findings, [["red"], ["blue"]]).empty
+    together = fz.score(findings, [["red", "blue"], ["tea"]])
+    assert ("only" in together.sentence[0], together.holds[0]) == (False, False)

@@ -31,8 +31,9 @@ def test_a_code_far_from_the_values_is_a_spike(codes):
         RNG.poisson(1, 1000),
         RNG.lognormal(0, 2, 1000).round(),
         RNG.integers(0, 2, 1000),
+        np.append(np.full(900, 12), np.tile([3, *range(5, 17)], 25)),
     ],
-    ids=["rare", "capped", "many zeros", "counts", "skewed", "flag"],
+    ids=["rare", "capped", "many zeros", "counts", "skewed", "flag", "years at school"],
 )
 def test_ordinary_ends_are_no_spikes(values):
     assert spikes(table(x=values)) == {}

@@ -386,3 +386,20 @@ def test_no_finding_is_spent_on_structure(rng):
     assert {frozenset([*f.antecedent_items, f.consequent_item]) for f in findings.itertuples()} == {
         frozenset("xy")
     }
+
+
+def test_dummies_exclude_each_other_and_give_no_finding():
+    rng = np.random.default_rng(0)
+    dummies = pd.get_dummies(rng.choice([*"abcde"], 600), drop_first=True, dtype=int)
+    data = fz.read(dummies.assign(flag=rng.integers(0, 2, 600)), layout="table")
+    (fact,) = fz.structure(data).itertuples()
+    assert (fact.kind, set(fact.columns.split(" & "))) == ("exclude each other", {*"bcde"})
+    assert fz.discover(data).empty
+
+
+def test_numbered_sites_do_not_make_their_measurements_move_as_one():
+    rng = np.random.default_rng(0)
+    site, within, noise = rng.integers(0, 5, 600), *rng.normal(size=(2, 600))
+    frame = pd.DataFrame({"site": site, "x": 5 * site + within, "y": 5 * site - within / 2})
+    frame["y"] += noise / 2
+    assert "move as one" not in set(fz.structure(fz.read(frame, layout="table")).kind)

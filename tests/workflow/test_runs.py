@@ -168,8 +168,9 @@ def test_terms_and_rules_are_reused_on_new_data(project):
     old = project.table("shop/m/rules.csv")
     (project.folder / "shop.csv").write_text(shop_csv(seed=1))
     rules = {"consequent": ["milk"], "top_k": 3, "evidence": 2, "rank_by": "support"}
-    with (project.folder / "terms.csv").open("a") as file:
-        file.write("mlik,Low,0,1,2,0,true,triangle,,,\n")
+    terms = pd.read_csv(project.folder / "terms.csv")
+    misspelled = terms[:1].assign(item="mlik", code="mlik")
+    pd.concat([terms, misspelled]).to_csv(project.folder / "terms.csv", index=False)
     project.configure(methods={"m": {"terms": "terms.csv", "score": "rules.csv"}}, rules=rules)
     project.configure(compare={"repeats": 1, "miners": False})
     assert "not in the data: 1, such as 'mlik'" in project.run()

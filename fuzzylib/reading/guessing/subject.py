@@ -28,6 +28,7 @@ _KINDS = {
     "group": words.GROUP,
     "order": words.ORDER_OF_LINES,
     "unit": words.UNIT_OF_PANEL,
+    "joined": words.FOREIGN_KEY,
 }
 """What a column may name, the likeliest subject first."""
 _WHOLE, _FRACTION = r"^\d+(\.0+)?$", r"^-?\d*[.,]\d*[1-9]\d*$"
@@ -65,7 +66,7 @@ def _kind(cases: Cases, column: int) -> str | None:
         return None
     kind = next((kind for kind, pattern in _KINDS.items() if words.says(name, pattern)), None)
     if not cases.are_rows:
-        return None if kind in ("key", "order") else kind
+        return None if kind in ("key", "order", "joined") else kind
     is_time = words.says(name, words.ANY_TIME) or date_part(name)[0]
     return "key" if column in cases.key.columns and kind != "person" and not is_time else kind
 
@@ -86,7 +87,7 @@ def _are_subjects(kind: str, name: str, values: Coded, is_panel: bool) -> bool:
         return False
     if kind == "person":
         return bool(are_many or have_digits or fold(name) != "subject")  # It may be History.
-    return kind == "group" and are_many and bool(sizes.max() < HALF * sizes.sum())
+    return kind in ("group", "joined") and are_many and bool(sizes.max() < HALF * sizes.sum())
 
 
 def _are_labels(texts: pa.Array, sizes: np.ndarray) -> bool:

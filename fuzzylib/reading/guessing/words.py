@@ -30,21 +30,23 @@ _ID = rf"(unique|global)?({CODE}|uuid)"
 _SERVED = "customer|cust|client|patient|user|subject|subj|participant|respondent|kunden?|cliente"
 _PEOPLE = (
     f"({_SERVED}|member|household|hh|buyer|shopper|visitor|guest|donor|person|individual"
-    "|student|pupil|child|employee|worker|player|athlete|driver|rater|animal)"
+    "|student|pupil|child|employee|worker|player|athlete|driver|rater|animal|pig|chick|cow|rat|mouse)"
 )
 _GROUPS = (
     "(store|shop|branch|outlet|filiale|site|station|hospital|clinic|cent(er|re)|school|family|firm"
-    "|company|farm|herd|sensor|device|machine|vehicle)"
+    "|company|vendor|supplier|seller|merchant|farm|herd|sensor|device|machine|vehicle)"
 )
 _UNITS = "(country|state|county|province|region|district|city|team|ticker|symbol|entity|unit|plant)"
 _SALES = "(order|invoice|receipt|basket|transaction|ticket)"
 SUBJECT = (
     rf"{_PEOPLE}(name|e?mail)?|.*({_PEOPLE}|account|card){_ID}|(id|cod|code){_PEOPLE}"
-    r"|loyaltycard|(p|u|pat)id"
+    r"|loyaltycard|(p|u|pat)id|account|e?mail(address)?"
 )
 GROUP = rf"{_GROUPS}(name)?|.*{_GROUPS}{_ID}|(id|cod|code){_GROUPS}"
 BARE_ID = rf"id{CODE}?|nr"
 ORDER_OF_LINES = rf"{_SALES}|.*({_SALES}|txn|bill|bestell(ung)?|rechnungs?){CODE}"
+FOREIGN_KEY = r".+(id|key)"
+"""The id of something else, such as a product, whose columns a join may have copied."""
 UNIT_OF_PANEL = rf"{_UNITS}({CODE}|name)?"
 """These are ordinary categories, unless each is followed through time."""
 NOT_STAFF = rf".*({_SERVED}|member|household).*"
@@ -54,7 +56,7 @@ NEVER_A_COUNT = rf"({_SERVED}){CODE}?|.*(id|key|code)|(id|cod).+"
 
 # When it was made.
 _EVENT = "(order|invoice|sales?|transaction|trans|txn|purchase|visit|event|observation|obs|bestell)"
-DATE_NUMBER = rf"{_EVENT}?(date|datetime|timestamp|datum|fecha|ts)(key|id)?|unixtime.*|epoch"
+DATE_NUMBER = rf"{_EVENT}?(date|datetime|timestamp|datum|fecha|ts|dt)(key|id)?|unixtime.*|epoch"
 OWN_DATE = rf"{DATE_NUMBER}|{_EVENT}?(time|day|dt|data|zeit|uhrzeit|hora)|dateof{_EVENT}"
 OTHER_DATE = r".*(ship|deliver|dispatch|return|discharge|cancel|paid|signup|regist|join).*|end.*"
 """Such a date is the time only in a file that has no better one."""
