@@ -36,7 +36,8 @@ def read_dependence(cases: Cases, *, is_new: bool) -> Dependence:
         subjects = _subjects(cases, time)
     context = {sheet.names[sheet.find(name, "context")] for name in source.context}
     calendar = sorted(name for name in context if date_part(name)[0])
-    if subjects and time:  # A change over time that many subjects share is no accident of one.
+    # A change over time that many subjects share is no accident of one series.
+    if subjects and time and cases.are_rows:
         calendar += [cases.sheet.names[column] for column in time[0]]
     return Dependence(subjects, time and _timeline(cases, *time), calendar=calendar)
 

@@ -110,8 +110,8 @@ def test_a_blank_that_decides_the_outcome_is_a_finding_and_predicts(tmp_path):
 @pytest.mark.parametrize("method", ["ga", "quantile", "uniform"])
 def test_a_spike_is_in_no_range_and_no_share(spike, method, tmp_path):
     rng = np.random.default_rng(0)
-    frame = pd.DataFrame({"a": rng.normal(20, 5, 1000)})
-    frame = frame.assign(b=frame.a + rng.normal(0, 5, 1000)).round(1)
+    frame = pd.DataFrame({"CO": rng.normal(20, 5, 1000)})
+    frame = frame.assign(NO=frame.CO + rng.normal(0, 5, 1000)).round(1)
     frame[::20] = spike
     findings = discover(frame, method)
     assert findings.sentence[0].endswith(f"(leaving out 50 rows with {spike}).")
@@ -119,7 +119,7 @@ def test_a_spike_is_in_no_range_and_no_share(spike, method, tmp_path):
     findings.to_csv(tmp_path / "findings.csv")
     again = fz.score(tmp_path / "findings.csv", fz.read(frame, layout="table"))
     assert list(again.sentence) == list(findings.sentence)
-    assert fz.predict(findings, {"a": spike, "b": spike}).empty
+    assert fz.predict(findings, {"CO": spike, "NO": spike}).empty
 
 
 def test_berkeley_is_told_by_department_and_not_by_sex():
