@@ -38,6 +38,7 @@ class Goal(NamedTuple):
     weight : what its gains are multiplied by, when they are compared with those of other goals.
     is_asked : whether the user named it.
     is_outcome : whether its name says that the table's owner would have; see `profiling.roles`.
+    is_background : whether other goals are outcomes, and this one is not.
     """
 
     item: int
@@ -46,6 +47,7 @@ class Goal(NamedTuple):
     weight: float = 1.0
     is_asked: bool = False
     is_outcome: bool = False
+    is_background: bool = False
 
 
 class Products(NamedTuple):

@@ -119,8 +119,10 @@ def _as_rules(found: list[Finding], data: Transactions, offered: Terms, squares:
     """In groups, with their counts on all the data. `squares` is all that there was to explain."""
     rules = _with_own_conditions(found, offered)
     rules = replace(rules, terms=_noting_gaps(rules.terms, data))
+    leading = sum(finding.goal.is_outcome for finding in found)
+    of_outcomes = groups(rules[:leading])
     rules = rules.with_measures(
-        group=groups(rules),
+        group=np.append(of_outcomes, groups(rules[leading:]) + of_outcomes.max(initial=0)),
         **printed_measures(rules, data),
         gain=np.array([finding.gain / squares for finding in found]),
         p_value=np.maximum(np.exp([finding.log_p for finding in found]), _LEAST_P),

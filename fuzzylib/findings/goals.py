@@ -40,9 +40,11 @@ def _unasked(design: Design, wanted: Discovery) -> list[Goal]:
     found = []
     for item in chosen:
         barred = (not_given if item in givens else outcomes) if wanted.antecedent is None else ()
-        # An outcome weighs as much as all the columns together.
-        weight = len(chosen) if item in outcomes else 1
-        found.append(Goal(item, None, frozenset(barred), weight, is_outcome=item in outcomes))
+        goal = Goal(item, barred=frozenset(barred))
+        if item in outcomes:  # It weighs as much as all the columns together.
+            found.append(goal._replace(weight=len(chosen), is_outcome=True))
+        else:
+            found.append(goal._replace(is_background=not outcomes.isdisjoint(chosen)))
     return found
 
 

@@ -1,18 +1,19 @@
 """Whether a true finding is worth a reader's time.
 
 In a large file nearly everything is beyond chance. A finding is *slight* if it explains little of
-its goal, or its counts are not striking. Slight findings come only while the list is `few` long, so
-a weak link is told where there is little else, and never pads a list that has better.
+its goal, or its counts are not striking. Slight findings only fill up a very short list, so a
+weak link is told where there is little else, and never pads a list that has better.
 
 Where a table has an outcome, such as Churn, findings about its other columns are *background*.
-There are only a `few` of those, and each is about something new.
+There are only a few of those, and each has one condition and is about something new.
 """
 
 from fuzzylib.findings.claims import Claim
 from fuzzylib.findings.counts import Contingency
 from fuzzylib.findings.design import Design, Goal
 
-_FEW, _SHARE_OF_LIST = 5, 0.25
+_USUAL_COUNT, _MOST_WITH_SLIGHT, _MOST_BACKGROUND = 20, 5, 3
+"""Whoever asks for a longer list than usual gets more of both in proportion."""
 _LEAST_SHARE, _LEAST_SHARE_OF_OUTCOMES = 0.03, 0.005
 """A finding in a table should explain this share of its goal."""
 _LEAST_RATIO = 1.2
@@ -23,9 +24,12 @@ _LEAST_MATCHES = 0.005
 """A finding in a table should be about this share of the rows."""
 
 
-def few(count: int) -> int:
-    """In a list of up to `count` findings."""
-    return max(_FEW, int(_SHARE_OF_LIST * count))
+def most_with_slight(count: int) -> int:
+    return min(count, _MOST_WITH_SLIGHT * max(count, _USUAL_COUNT) // _USUAL_COUNT)
+
+
+def most_background(count: int) -> int:
+    return _MOST_BACKGROUND * max(count, _USUAL_COUNT) // _USUAL_COUNT
 
 
 def explains_little(design: Design, goal: Goal, gain: float) -> bool:

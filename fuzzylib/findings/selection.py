@@ -7,6 +7,7 @@ estimate. So most goals are never searched, and only a candidate that would be c
 
 import heapq
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from fuzzylib.findings.claims import Finding
 from fuzzylib.findings.design import Antecedent, Design, Goal
 from fuzzylib.findings.error_budget import ErrorBudget
 from fuzzylib.findings.examination import Examiner
-from fuzzylib.findings.interest import explains_little, few
+from fuzzylib.findings.interest import explains_little, most_background, most_with_slight
 from fuzzylib.findings.regression import Regression
 from fuzzylib.findings.restatement import echoes, is_one_avoidance_too_many
 
@@ -67,15 +68,25 @@ class ForwardSelection:
         self.examiner = Examiner(design, self._budget)
         self._least_surprise = screening.LENIENCY * self._budget.usual_surprise()
         self._regressor_items = design.items[design.regressors]
-        self._has_outcome = any(goal.is_outcome for goal in goals)
+        self._glance = cache(self._first_estimate)
         self._steps: dict[tuple[Goal, tuple[Finding, ...]], _Step] = {}
 
     def select(self, count: int, planned: Sequence[Arrow] = ()) -> list[Finding]:
         """The findings in the order of their choice. None goes against the `planned` arrows."""
-        design, arrows, found = self._design, Arrows(), list[Finding]()
+        arrows, found = Arrows(), list[Finding]()
         for tail, head in planned:
             arrows.add([tail], head)
-        are_few = len(self._goals) <= FEW_GOALS
+        self._extend(found, arrows, count, may_be_slight=False)
+        self._extend(found, arrows, count, may_be_slight=True)
+        return found
+
+    def _extend(
+        self, found: list[Finding], arrows: Arrows, count: int, *, may_be_slight: bool
+    ) -> None:
+        """Add to a list of up to `count` findings, and to its arrows."""
+        design, are_few = self._design, len(self._goals) <= FEW_GOALS
+        if len(found) >= (length := most_with_slight(count) if may_be_slight else count):
+            return
         queue = [
             _Waiting(-goal.weight * design.total_squares(goal), place, has_been_glanced_at=are_few)
             for place, goal in enumerate(self._goals)
@@ -87,35 +98,30 @@ class ForwardSelection:
             weighted = self._goals[place].weight * estimate
             heapq.heappush(queue, _Waiting(-weighted, place, has_been_glanced_at=True))
 
-        while queue and len(found) < count:
+        while queue and len(found) < length:
             _, place, has_been_glanced_at = heapq.heappop(queue)
             goal = self._goals[place]
-            background = [finding for finding in found if self._is_background(finding.goal)]
-            if self._is_background(goal) and len(background) >= few(count):
+            if goal.is_background and len(_background(found)) >= most_background(count):
                 continue
             if not has_been_glanced_at:
                 if estimate := self._glance(goal):
                     wait(place, min(design.total_squares(goal), estimate))
                 continue
             step = self._step(goal, _allowed_for(goal, found))
-            barred, may_be_slight = (
-                arrows.downstream(goal.item) | goal.barred,
-                len(found) < few(count),
-            )
+            barred = arrows.downstream(goal.item) | goal.barred
             best = self._best(step, barred, passed_over[place], may_be_slight)
             if best is None:
                 continue
             beats_all_others = not queue or goal.weight * best.merit >= -queue[0].minus_estimate
             finding = self._examine(step, best, may_be_slight) if beats_all_others else None
             if finding and self._is_news(finding, found):
-                found += [finding, *self._of_gaps(step, finding)][: count - len(found)]
+                found += [finding, *self._of_gaps(step, finding)][: length - len(found)]
                 arrows.add(self._items_of(best), goal.item)
                 wait(place, design.total_squares(goal))
                 continue
             if finding:
                 passed_over[place].add(best.antecedent)
             wait(place, best.merit)
-        return found
 
     def plan_arrows(self, count: int) -> list[Arrow]:
         """Arrows under which the list gains more than it does when they are chosen greedily.
@@ -144,6 +150,8 @@ class ForwardSelection:
         match. So they would gain nothing once it is in the list, and are examined beside it.
         """
         design, gains, found = self._design, step.regression.single_gains, []
+        if finding.goal.is_background:
+            return []
         is_gap = design.is_apart[design.regressors]
         for at in np.flatnonzero(is_gap & np.isin(self._regressor_items, self._items_of(finding))):
             gap, gain = int(design.regressors[at]), float(gains[at])
@@ -152,20 +160,16 @@ class ForwardSelection:
                 found.append(self._examine(step, Candidate(gain, gain, gain, (gap,)), False))
         return list(filter(None, found))
 
-    def _is_background(self, goal: Goal) -> bool:
-        return self._has_outcome and not goal.is_outcome
-
     def _is_news(self, finding: Finding, found: list[Finding]) -> bool:
         """Beside the findings about other goals. Those about its own are the examiner's matter."""
-        if not self._is_background(finding.goal):
-            return not is_one_avoidance_too_many(finding, found)
-        background = (old for old in found if self._is_background(old.goal))
-        return not any(echoes(self._design, finding, old) for old in background)
+        if finding.goal.is_background:
+            return not any(echoes(self._design, finding, old) for old in _background(found))
+        return not is_one_avoidance_too_many(finding, found)
 
     def _items_of(self, rule: Candidate | Finding) -> list[int]:
         return self._design.items[list(rule.antecedent)].tolist()
 
-    def _glance(self, goal: Goal) -> float:
+    def _first_estimate(self, goal: Goal) -> float:
         gains = Regression(self._design, goal, (), self._least_surprise).single_gains
         gains[self._regressor_items == goal.item] = 0
         if goal.barred:
@@ -197,7 +201,8 @@ class ForwardSelection:
                 best = next(filter(is_open, shortlist), None)
                 if best is None or barred.isdisjoint(self._items_of(best)):
                     return best
-        candidates = best_candidates(step.regression, barred, self._longest)
+        longest = 1 if step.regression.goal.is_background else self._longest
+        candidates = best_candidates(step.regression, barred, longest)
         shortlist = screening.shortlist(step.regression, candidates, self._budget)
         step.shortlists.append((barred, shortlist))
         return self._best(step, barred, passed_over, may_be_slight)
@@ -218,6 +223,10 @@ def _allowed_for(goal: Goal, found: list[Finding]) -> tuple[Finding, ...]:
     if all(finding.goal != goal for finding in found):
         return ()
     return tuple(finding for finding in found if finding.goal.item == goal.item)
+
+
+def _background(found: list[Finding]) -> list[Finding]:
+    return [finding for finding in found if finding.goal.is_background]
 
 
 def _total_merit(found: list[Finding]) -> float:

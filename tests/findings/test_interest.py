@@ -32,7 +32,7 @@ def test_an_outcome_leads_and_other_columns_get_a_few_findings():
     frame["y"] = np.where(frame.x0 + frame.x2 + 3 * rng.normal(size=3000) > 0, "yes", "no")
     assert (discover(frame).consequent_item != "y").sum() >= 12
     is_outcome = discover(frame.rename(columns={"y": "Churn"})).consequent_item == "Churn"
-    assert (is_outcome[0], is_outcome.sum() >= 2, (~is_outcome).sum()) == (True, True, 5)
+    assert (is_outcome[0], is_outcome.sum() >= 2, (~is_outcome).sum()) == (True, True, 3)
 
 
 def test_a_weak_link_is_told_only_where_there_is_little_else():
