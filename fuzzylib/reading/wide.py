@@ -14,6 +14,7 @@ from fuzzylib.reading.cleaning import identifiers_sentence
 from fuzzylib.reading.contacts import holds_contacts
 from fuzzylib.reading.dates import date_part, holds_dates
 from fuzzylib.reading.grouping import KEY_JOINT, Key
+from fuzzylib.reading.guessing.words import DATE_NUMBER, says
 from fuzzylib.reading.identifiers import numbers_identify, texts_identify
 from fuzzylib.reading.lines import Lines
 from fuzzylib.reading.numbers import is_numeric, looks_numeric, numbers, parse
@@ -62,15 +63,17 @@ def read_table(sheet: Sheet, key: Key, source: Source, dependence: Dependence) -
     sheet.cleaning["columns_ignored"] += sum(fold(sheet.names[c]) in unwanted for c in columns)
     columns = [column for column in columns if fold(sheet.names[column]) not in unwanted]
     nominal = context | {sheet.find(name, "nominal") for name in source.nominal}
-    dates = {c for c in set(columns) - nominal if holds_dates(sheet, c)}
-    sheet.cleaning["date_columns_ignored"] += len(dates)
     asked = nominal | {sheet.find(name, "columns") for name in source.columns or ()}
+    dates = {c for c in set(columns) - nominal if holds_dates(sheet, c)}
+    if dependence.time and says(dependence.time.column, DATE_NUMBER):  # 20240131 is no amount.
+        dates |= _unmeasured(sheet, columns, dependence.time.column) - asked
+    sheet.cleaning["date_columns_ignored"] += len(dates)
     contacts = {column for column in set(columns) - asked if holds_contacts(sheet, column)}
     sheet.cleaning["contact_columns_ignored"] += len(contacts)
     columns = sorted(set(columns) - dates - contacts, key=lambda column: fold(sheet.names[column]))
     nominal |= {column for column in columns if sheet.names[column] in sheet.nominal}
     # A subject's number is no amount, so it is a category if it is asked for, and else an id.
-    subject = _subject_columns(sheet, columns, dependence)
+    subject = _unmeasured(sheet, columns, dependence.subjects and dependence.subjects.column)
     nominal |= subject & asked
 
     parsed = ((c, parse(sheet, c, source)) for c in columns if c not in nominal)
@@ -127,9 +130,8 @@ def read_table(sheet: Sheet, key: Key, source: Source, dependence: Dependence) -
     )
 
 
-def _subject_columns(sheet: Sheet, columns: list[int], dependence: Dependence) -> set[int]:
-    """The subject's column, unless it is the only one or existing rules take it as numbers."""
-    name = dependence.subjects.column if dependence.subjects else None
+def _unmeasured(sheet: Sheet, columns: list[int], name: str | None) -> set[int]:
+    """The column of that name, unless it is the only one or existing rules take it as numbers."""
     if name is None or len(columns) == 1 or fold(name) in map(fold, sheet.measured):
         return set()
     return {column for column in columns if sheet.names[column] == name}

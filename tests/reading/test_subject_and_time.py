@@ -256,7 +256,8 @@ def test_padding_of_commas_is_no_item_and_no_row(tmp_path):
 @pytest.mark.parametrize(("name", "spelling"), [("Month", "%b-%y"), ("dt", "%Y%m%d")])
 def test_months_with_short_years_and_dates_as_numbers_are_in_order(name, spelling):
     months = pd.date_range("1995-01-01", periods=len(ROWS), freq="MS").strftime(spelling)
-    assert list(read(table(**{name: months})).dependence.time.moments) == list(ROWS)
+    data = read(table(**{name: months}))
+    assert (list(data.dependence.time.moments), name in data.items) == (list(ROWS), False)
 
 
 def test_the_id_of_anything_that_recurs_is_a_subject_if_nothing_better_is():
