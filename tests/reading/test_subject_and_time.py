@@ -108,7 +108,7 @@ def test_which_column_is_the_time(columns, time):
     frame = table(**columns).sample(frac=1, random_state=0)
     data = read(frame)
     assert roles(data)[1] == time
-    assert data.items == read(frame, time="none").items
+    assert data.items == [item for item in read(frame, time="none").items if item != "date"]
     if time:
         assert same_order(data.dependence.time.moments, frame.index)
 
