@@ -1,5 +1,6 @@
 """How long findings take. The peers' lists differ from ours, so `explained` stands beside times."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -44,7 +45,7 @@ def findings(folder: Path, retail: Path, repeats: int) -> None:
 
 
 def _discover(data: Transactions, held_out: Transactions | None = None) -> Run:
-    run = warm(lambda: fz.discover(data))
+    run = warm(lambda: fz.discover(replace(data)))  # A copy's structure must be found anew.
     return run._replace(answer=held_out and fz.explained(run.answer, data, held_out))
 
 

@@ -1,4 +1,4 @@
-"""Naive versions of `explained` and of the search for findings, on DataFrames."""
+"""Naive versions of the responses and of the search for findings, on DataFrames."""
 
 from itertools import combinations
 
@@ -40,47 +40,8 @@ def degree(frame, condition):
     return np.array([0 if np.isnan(x) else oracles.triangle(x, *corners) for x in frame[item]])
 
 
-def rules_of(findings):
-    sides = findings[["antecedent_items", "antecedent_terms", "antecedent_corners"]].to_numpy()
-    antecedents = [list(zip(*side, strict=True)) for side in sides]
-    return list(zip(antecedents, findings.consequent_item, strict=True))
-
-
 def leads_to(arrows, start, end):
     return start == end or any(leads_to(arrows, b, end) for a, b in arrows if a == start)
-
-
-def explained(rules, training, held_out, baskets=False):
-    """`rules` are pairs of a list of conditions and a consequent's item."""
-    arrows, counted = set(), {}
-    for antecedent, item in rules[:20]:
-        if not any(leads_to(arrows, item, condition[0]) for condition in antecedent):
-            arrows |= {(condition[0], item) for condition in antecedent}
-            counted.setdefault(item, []).append(antecedent)
-    parts = training, held_out
-    known = [background(training, part, baskets) for part in parts]
-
-    def beyond_known(pair):
-        fit = np.linalg.lstsq(known[0], pair[0], rcond=1e-9)[0]
-        return [columns - basis @ fit for columns, basis in zip(pair, known, strict=True)]
-
-    variance = error = 0
-    goals = [targets(training, part, baskets) for part in parts]
-    for item in training:
-        y, new_y = beyond_known([goal[item] for goal in goals])
-        variance += (new_y**2).sum()
-        if item in counted:
-            x, new_x = beyond_known(
-                [
-                    np.column_stack(
-                        [np.min([degree(part, c) for c in own], axis=0) for own in counted[item]]
-                    )
-                    for part in parts
-                ]
-            )
-            new_y = new_y - new_x @ np.linalg.solve(x.T @ x + np.eye(x.shape[1]), x.T @ y)
-        error += (new_y**2).sum()
-    return 1 - error / variance
 
 
 def gains(frame, conditions, item, earlier, baskets=False):

@@ -18,7 +18,7 @@ from fuzzylib.core.splits import fold_numbers, held_out_share
 from fuzzylib.errors import FuzzyRulesError
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Transactions:
     """Which rows hold each item, and with what value.
 

@@ -76,6 +76,7 @@ class Design:
     is_telling : which conditions hold in enough rows, and not fully in all.
     tally : counts the conditions.
     regressors : the conditions that are allowed and telling.
+    purchases : for each of those that says that some goods are bought, its baskets. Others have 0.
     goods : see `core.covariates`.
     """
 
@@ -97,6 +98,9 @@ class Design:
         self.is_apart = self._are_apart()
         is_repeat = self.is_apart & np.isin(self.items, list(structure.repeated_gaps))
         self.regressors = np.flatnonzero(allowed & self.is_telling & ~is_repeat)
+        self.purchases = (np.diff(database.starts) * self.is_purchase)[self.regressors].astype(
+            float
+        )
         self._degrees = database.starts, database.rows, database.degrees
         self._by_row = transpose(*self._degrees, self.regressors, len(data))
 

@@ -13,12 +13,9 @@ _MOST_KINDS = 12
 
 
 def goals(design: Design, wanted: Discovery) -> list[Goal]:
-    found = (
-        _unasked(design, wanted) if wanted.consequent is None else _asked(design, wanted.consequent)
-    )
-    return [
-        goal._replace(barred=goal.barred | design.structure.linked_to(goal.item)) for goal in found
-    ]
+    asked, links = wanted.consequent, design.structure.links
+    found = _unasked(design, wanted) if asked is None else _asked(design, asked)
+    return [g._replace(barred=g.barred | links[g.item]) if g.item in links else g for g in found]
 
 
 def _unasked(design: Design, wanted: Discovery) -> list[Goal]:
@@ -37,14 +34,14 @@ def _unasked(design: Design, wanted: Discovery) -> list[Goal]:
     no_goals = (structure.determined | of_many_kinds | roles.coordinates(data)) - outcomes
     not_given = frozenset(range(len(data.items))) - givens if givens else frozenset()
     chosen = sorted(set(items.tolist()) - no_goals - structure.set_aside)
-    found = []
+    is_open = wanted.antecedent is None
+    has_outcome, found = not outcomes.isdisjoint(chosen), []
     for item in chosen:
-        barred = (not_given if item in givens else outcomes) if wanted.antecedent is None else ()
-        goal = Goal(item, barred=frozenset(barred))
+        barred = (not_given if item in givens else outcomes) if is_open else frozenset()
         if item in outcomes:  # It weighs as much as all the columns together.
-            found.append(goal._replace(weight=len(chosen), is_outcome=True))
+            found.append(Goal(item, barred=barred, weight=len(chosen), is_outcome=True))
         else:
-            found.append(goal._replace(is_background=not outcomes.isdisjoint(chosen)))
+            found.append(Goal(item, barred=barred, is_background=has_outcome))
     return found
 
 

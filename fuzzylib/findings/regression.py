@@ -35,6 +35,7 @@ class _Solution(NamedTuple):
     to_orthonormal : inv(L), of shape (e, e).
     on_earlier : Y'U, of shape (w, e).
     only_rises : whether a regressor that lowers the response is of no use.
+    total, rows : the sum of the first response, and the number of rows.
     least_surprise : what `_could_be_sure` asks of crisp degrees, or 0 if it is not asked.
     """
 
@@ -42,6 +43,8 @@ class _Solution(NamedTuple):
     to_orthonormal: np.ndarray
     on_earlier: np.ndarray
     only_rises: bool
+    total: float
+    rows: int
     least_surprise: float
 
 
@@ -77,17 +80,19 @@ class Regression:
             bool(design.goods[goal.item] and 2 * frequency < len(design.data)) and not is_named
         )
         # A purchase adds this much to the response, where `_could_be_sure` would count it as 1.
-        mean_response = responses.column(0)[1].sum() / frequency if is_rare else 0.0
+        total = float(responses.column(0)[1].sum()) if is_rare else 0.0
+        mean_response = total / frequency
         self._solution = _Solution(
             products.on_covariates,
             to_orthonormal,
             on_earlier,
             only_rises=is_rare or is_named,
+            total=total,
+            rows=len(design.data),
             least_surprise=float(least_surprise * mean_response),
         )
-        may_repel = design.is_purchase[design.regressors] & is_rare
         self.single_gains = _gains(
-            products.on_regressors, design.regressor_sums, self._solution, may_repel
+            products.on_regressors, design.regressor_sums, self._solution, design.purchases
         )
 
     def _fit_earlier(self, on_covariates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -126,7 +131,7 @@ class Regression:
         A gain is given a minus if the regressor cannot make a finding, for instance because its
         sentence would point against what it adds. It may still be part of a longer antecedent.
         """
-        return _gains(on_columns, sums, self._solution, np.zeros(on_columns.shape[1], bool))
+        return _gains(on_columns, sums, self._solution, np.zeros(on_columns.shape[1]))
 
 
 @kernel
@@ -149,8 +154,9 @@ def _partial_products(
 
 @kernel
 def _gains(
-    on_columns: np.ndarray, sums: RegressorSums, solution: _Solution, may_repel: np.ndarray
+    on_columns: np.ndarray, sums: RegressorSums, solution: _Solution, purchases: np.ndarray
 ) -> np.ndarray:
+    """Only a regressor that has some `purchases` may repel the goal."""
     marginal, added, overlap = _partial_products(on_columns, sums.on_covariates, solution)
     squares, count = sums.residual_squares.copy(), on_columns.shape[1]
     gains, agreement = np.zeros(count), np.zeros(count)
@@ -163,7 +169,10 @@ def _gains(
             agreement[at] += marginal[response, at] * added[response, at]
     for at in range(count):
         seen, expected = on_columns[0, at], on_columns[0, at] - marginal[0, at]
-        repels = may_repel[at] & (seen < AVOIDED * expected)
+        as_elsewhere = (
+            (solution.total - seen) * purchases[at] / max(solution.rows - purchases[at], 1)
+        )
+        repels = seen < AVOIDED * min(expected, as_elsewhere)
         is_of_use = (agreement[at] > 0) & ((added[0, at] > 0) | repels | (not solution.only_rises))
         gains[at] *= (1.0 if is_of_use else -1.0) / (max(squares[at], 0.0) + RIDGE)
     if solution.least_surprise:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.profiling.as_one import note_as_one
@@ -45,8 +46,18 @@ class Structure:
         return self.links.get(item, frozenset())
 
 
+_found: WeakKeyDictionary[Transactions, Structure] = WeakKeyDictionary()
+"""Learning, the search for findings and the yardstick all ask about the same data."""
+
+
 def find_structure(data: Transactions) -> Structure:
     """The same in any order of the rows. Of baskets, only the `context` counts as columns."""
+    if data not in _found:
+        _found[data] = _search(data)
+    return _found[data]
+
+
+def _search(data: Transactions) -> Structure:
     notes = Notes(data)
     _note_spikes(data, notes)
     if data.quantities:

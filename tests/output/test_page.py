@@ -301,6 +301,11 @@ def test_an_item_opens_its_terms_over_its_histogram_with_its_rules(reader, shown
     reader.page.fill("#find-item", "")
 
 
+def test_a_nominal_item_opens_its_categories(reader):
+    reader.open("birds", "items", item="species")
+    assert all(name in reader.text("#item svg >> nth=0 >> ..") for name in ("Adelie", "Gentoo"))
+
+
 def test_a_cut_list_says_so_and_has_the_true_top(reader, shown):
     rules = mined(shown, "big")
     assert len(rules) > report.MOST_RULES

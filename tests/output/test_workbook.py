@@ -23,7 +23,7 @@ def sheets(project, dataset):
 
 def test_it_holds_the_findings_first_and_then_every_rule(shown):
     book = sheets(shown, "shop")
-    assert list(book) == "Findings Structure Rules Terms Comparison Cleaning Meanings".split()
+    assert " ".join(book) == "Findings Structure Rules Terms Comparison Cleaning Meanings"
     for method in ("q", "h"):
         findings = pd.read_parquet(shown.results / "shop" / method / "findings.parquet")
         sheet = book["Findings"].query("Method == @method")
