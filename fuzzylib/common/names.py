@@ -1,4 +1,4 @@
-"""When two spellings are one name, and how names are written in a CSV file."""
+"""When two spellings are one name, and how names are written in a sentence or a CSV file."""
 
 import re
 import unicodedata
@@ -33,6 +33,11 @@ def positions(*spellings: Sequence[str]) -> dict[str, int]:
     If a name is in several lists, the earliest list decides.
     """
     return {fold(name): at for names in reversed(spellings) for at, name in enumerate(names)}
+
+
+def enumerated(names: Sequence[str], last: str = " and ") -> str:
+    """Such as "a, b and c"."""
+    return last.join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def printable(text: str) -> str:

@@ -10,6 +10,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from fuzzylib.core.row_groups import with_lone_rows
+
 
 class Subjects(NamedTuple):
     """Whose rows these are, by the `column` of that name.
@@ -23,8 +25,7 @@ class Subjects(NamedTuple):
 
     def numbers(self) -> np.ndarray:
         """The codes, with a number of its own for each row that stands alone."""
-        codes = self.codes.astype(np.int64)
-        return np.where(codes < 0, codes.max(initial=0) + np.cumsum(codes < 0), codes)
+        return with_lone_rows(self.codes)
 
 
 class Timeline(NamedTuple):

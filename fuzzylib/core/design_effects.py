@@ -28,6 +28,7 @@ import numpy as np
 from fuzzylib.common.compiled import kernel
 from fuzzylib.core.dependence import Dependence
 from fuzzylib.core.matrices import SparseMatrix, run_sums
+from fuzzylib.core.row_groups import less_means
 
 STRETCH = 16
 """A short stretch of time has about so many rows, or else all the rows of one moment."""
@@ -54,12 +55,12 @@ class DesignEffects:
         """
         if self._allows_for_time(items):
             stretches, steps = np.divmod(self._timelines[-1][rows], STRETCH)
-            steps, *centred = (_less_means(c, stretches) for c in (steps, *columns[:, rows]))
+            steps, *centred = (less_means(c, stretches) for c in (steps, *columns[:, rows]))
             squares = np.maximum(np.bincount(stretches, steps**2), _TINY)
             slopes = (np.bincount(stretches, column * steps) / squares for column in centred)
             return np.array(centred) - [slope[stretches] * steps for slope in slopes]
         if self._subjects:
-            return np.array([_less_means(c, self._subjects[0][rows]) for c in columns[:, rows]])
+            return np.array([less_means(c, self._subjects[0][rows]) for c in columns[:, rows]])
         return None
 
     def _allows_for_time(self, items: Iterable[str]) -> bool:
@@ -99,10 +100,6 @@ def excesses(dependence: Dependence, matrix: SparseMatrix, items: Sequence[str])
         pooled = slots.max() // max(_FEWEST_SLOTS, _SLOTS_PER_ENTRY * entries) + 1
         of_time = np.maximum(of_time, (_by_scale(matrix, slots // pooled) ** 2).sum(axis=1) - 1)
     return of_clusters + of_time * ~np.isin(items, dependence.calendar)
-
-
-def _less_means(column: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    return column - (np.bincount(groups, column) / np.maximum(np.bincount(groups), 1))[groups]
 
 
 def _timelines(dependence: Dependence) -> list[np.ndarray]:

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from fuzzylib.core.dependence import Dependence
+from fuzzylib.core.row_groups import ranks_of, with_lone_rows
 
 _MANY_SUBJECTS = 10
 """Fewer subjects, if they have a time, are a few long series. Those are split by time."""
@@ -84,7 +85,7 @@ def _ways_to_split(
     if subjects and not are_many:
         yield from by_subject(subjects.codes)
     if time:
-        yield dealt(_ranks(time.moments), *copies)
+        yield dealt(ranks_of(time.moments), *copies)
     if subjects:  # Only those that are too large for a part are broken up.
         numbers = subjects.numbers()
         yield dealt(np.where(np.bincount(numbers)[numbers] > wanted.min(), -1, numbers), *copies)
@@ -97,8 +98,7 @@ def _groups(codings: Sequence[np.ndarray], size: int) -> np.ndarray:
     A code of -1 links nothing. The numbers follow the order of the first coding.
     """
     groups = np.arange(size)
-    for at, codes in enumerate(codings):
-        codes = np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+    for at, codes in enumerate(map(with_lone_rows, codings)):
         groups = _merged(groups, codes) if at else codes
     return groups
 
@@ -137,7 +137,7 @@ def _in_stretches(
     The rounds differ in length and start at random, so that no part always gets the same season.
     A row without a time falls anywhere, and copies of a record go with the earliest.
     """
-    ranks, places = _ranks(moments), rng.random(len(moments))
+    ranks, places = ranks_of(moments), rng.random(len(moments))
     sizes = np.bincount(ranks[ranks >= 0])
     places[ranks >= 0] = _middles(sizes)[ranks[ranks >= 0]]
     earliest = np.ones(records.max() + 1)
@@ -150,10 +150,6 @@ def _in_stretches(
         (earliest[records] + rng.random()) % 1, ends / ends[-1], range(rounds + 1)
     )
     return _part_at(in_rounds % 1, wanted)
-
-
-def _ranks(moments: np.ndarray) -> np.ndarray:
-    return np.where(np.isnan(moments), -1, np.unique(moments, return_inverse=True)[1])
 
 
 def _middles(sizes: np.ndarray) -> np.ndarray:

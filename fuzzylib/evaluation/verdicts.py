@@ -6,6 +6,7 @@ It ends with the reasons for doubt: terms that came from a file, or were fitted 
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
+from fuzzylib.common.names import enumerated
 from fuzzylib.evaluation.ranking import Ranking
 from fuzzylib.evaluation.results import Row
 from fuzzylib.evaluation.statistics import ENOUGH_FOR_A_TEST, LEVEL
@@ -131,8 +132,3 @@ def _doubts(from_files: Sequence[str], fitted: Sequence[str]) -> str:
 
 def _percent(share: float) -> str:
     return f"{100 * share:.3g}%"
-
-
-def enumerated(names: Sequence[str]) -> str:
-    """Such as "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -6,11 +6,12 @@ import numpy as np
 from scipy.special import bdtrc
 
 from fuzzylib.core.database import described
+from fuzzylib.core.printed import RowFilter
 from fuzzylib.core.terms import Terms
 from fuzzylib.core.transactions import Transactions
 from fuzzylib.findings.claims import Finding
 from fuzzylib.findings.conditions import conditions
-from fuzzylib.findings.counts import Tally, printed_measures
+from fuzzylib.findings.counts import printed_measures
 from fuzzylib.findings.design import Design
 from fuzzylib.findings.emptiness import why_empty
 from fuzzylib.findings.error_budget import ERROR_RATE
@@ -103,11 +104,9 @@ def _noting_apart(offered: Terms, data: Transactions, structure: Structure) -> T
 
 def _noting_gaps(terms: Terms, data: Transactions) -> Terms:
     """The conditions, with the columns whose blanks their sentences must mention."""
-    tally = Tally(data, terms)
+    rows = RowFilter(data, terms)
     gapped = [
-        c
-        for c in range(len(terms))
-        if not (data.has_value(tally.item_of(c)) | tally.known(c)).all()
+        c for c in range(len(terms)) if not (data.has_value(rows.item_of(c)) | rows.known(c)).all()
     ]
     return replace(
         terms,

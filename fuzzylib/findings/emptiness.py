@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fuzzylib.common.names import enumerated
 from fuzzylib.findings.design import Design
 from fuzzylib.findings.examination import Examiner
 
@@ -54,4 +55,4 @@ def _hardly_split(design: Design) -> list[int]:
 
 def _some(names: list[str]) -> str:
     shown = names if len(names) <= _NAMED + 1 else [*names[:_NAMED], f"{len(names) - _NAMED} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+    return enumerated(shown)

@@ -10,6 +10,7 @@ import numpy as np
 
 from fuzzylib.findings.claims import Claim, Finding
 from fuzzylib.findings.design import Design, Goal
+from fuzzylib.profiling.correlation import pearson
 
 _MOST_OF_A_PAIR, _MOST_OF_NOMINAL_PAIR = 2, 1
 """No more findings link the same two columns, unless the user asked for each category."""
@@ -92,5 +93,4 @@ def _likeness(design: Design, item: int, other: int) -> float:
         return float(item == other)
     ranks = np.array([design.ranks(item), design.ranks(other)])
     ranks = ranks[:, ranks.all(axis=0)]
-    x, y = ranks - ranks.sum(axis=1, keepdims=True) / max(ranks.shape[1], 1)
-    return abs(x @ y) / (np.sqrt((x @ x) * (y @ y)) or 1)
+    return abs(pearson(*(ranks - ranks.sum(axis=1, keepdims=True) / max(ranks.shape[1], 1))))

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
+from fuzzylib.common.names import enumerated
 from fuzzylib.evaluation.ranking import Ranking
 from fuzzylib.evaluation.results import Row
 from fuzzylib.evaluation.statistics import LEVEL
 from fuzzylib.evaluation.study import Study
-from fuzzylib.evaluation.verdicts import enumerated
 from fuzzylib.measures import MEASURES, RANKED_IN_A_STUDY, Use, measures_for
 from fuzzylib.output.files import write_rows
 from fuzzylib.output.latex import write_tables

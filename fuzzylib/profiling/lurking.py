@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from fuzzylib.core.row_groups import less_means
 from fuzzylib.profiling.cells import Cells, where_known
 from fuzzylib.profiling.chance import is_beyond_chance
 from fuzzylib.profiling.correlation import evidence_of, pearson, ranks, spearman
@@ -31,9 +32,9 @@ class Lurking:
         first, second = map(ranks, cells.sample([item, other]))
         for grouping in cells.sample([g for g in self._groupings if g not in (item, other)]):
             groups, *pair = where_known(grouping, first, second)
-            _, codes, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-            r = pearson(*(column - (np.bincount(codes, column) / sizes)[codes] for column in pair))
-            if r * sign < 0 and is_beyond_chance(evidence_of(r, len(codes) - len(sizes)), 1):
+            kinds, codes = np.unique(groups, return_inverse=True)
+            r = pearson(*(less_means(column, codes) for column in pair))
+            if r * sign < 0 and is_beyond_chance(evidence_of(r, len(codes) - len(kinds)), 1):
                 return True
         return False
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from fuzzylib.common.names import fold, printable
+from fuzzylib.common.names import enumerated, fold, printable
 from fuzzylib.core.transactions import Transactions
 
 _LONGEST_NAME, _MOST_BARE_WORDS = 60, 4
@@ -30,11 +30,7 @@ def names(data: Transactions, items: Sequence[int], noun: str = "columns") -> st
     rest = items[len(listed) :]
     if rest:
         listed.append(name(data, rest[0]) if len(rest) == 1 else f"{len(rest):,} more {noun}")
-    return joined(listed)
-
-
-def joined(parts: Sequence[str], last: str = " and ") -> str:
-    return f"{', '.join(parts[:-1])}{last}{parts[-1]}" if len(parts) > 1 else parts[0]
+    return enumerated(listed)
 
 
 def number(value: float) -> str:

@@ -14,13 +14,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fuzzylib.common.names import bare
+from fuzzylib.common.names import bare, enumerated
 from fuzzylib.core.disclosure import FEWEST_ROWS
 from fuzzylib.profiling.cells import Cells
 from fuzzylib.profiling.chance import is_beyond_chance, log_choices
 from fuzzylib.profiling.determination import exceptions
 from fuzzylib.profiling.notes import Fact, Notes
-from fuzzylib.profiling.phrases import joined, names, number, shortened
+from fuzzylib.profiling.phrases import names, number, shortened
 
 KIND = "same rows"
 _ALL_BUT_EXACTLY, _MOSTLY = 0.99, 0.8
@@ -211,4 +211,4 @@ def _clauses(cells: Cells, members: list[RowSet]) -> str:
     if len(clauses) > _MOST_CLAUSES:
         rest = sum(map(len, list(items_of.values())[_MOST_CLAUSES - 1 :]))
         clauses[_MOST_CLAUSES - 1 :] = [f"{rest} more columns have one value each"]
-    return joined(clauses, last=", and ")
+    return enumerated(clauses, last=", and ")

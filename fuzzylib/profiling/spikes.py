@@ -21,17 +21,21 @@ _MANY_ZEROS = 0.2
 
 
 def spikes(data: Transactions) -> dict[int, list[float]]:
-    """The spikes of each item that has any. An amount in a basket is never one."""
-    found = {}
-    for item in () if data.quantities else data.numeric_items().tolist():
-        values = data.values_of(item)
-        ends = [values[0]] if _starts_with_spike(values, lower_end=True) else []
-        if values[-1] == values[-min(FEWEST_ROWS, len(values))]:  # Turning the values costs time.
-            rest = values[values > values[0]] if ends else values
-            ends += [values[-1]] if _starts_with_spike(-rest[::-1], lower_end=False) else []
-        if ends := [float(end) for end in ends if not _is_of_few_records(data, item, end)]:
-            found[item] = ends
-    return found
+    """The spikes of each item that has any."""
+    items = () if data.quantities else data.numeric_items().tolist()
+    return {item: found for item in items if (found := spikes_of(data, item))}
+
+
+def spikes_of(data: Transactions, item: int) -> list[float]:
+    """Of one item. A category is never one, and nor is an amount in a basket."""
+    values = data.values_of(item)
+    if data.quantities or item in data.categories or not len(values):
+        return []
+    ends = [values[0]] if _starts_with_spike(values, lower_end=True) else []
+    if values[-1] == values[-min(FEWEST_ROWS, len(values))]:  # Turning the values costs time.
+        rest = values[values > values[0]] if ends else values
+        ends += [values[-1]] if _starts_with_spike(-rest[::-1], lower_end=False) else []
+    return [float(end) for end in ends if not _is_of_few_records(data, item, end)]
 
 
 def _is_of_few_records(data: Transactions, item: int, value: float) -> bool:

@@ -9,6 +9,7 @@ from functools import reduce
 import numpy as np
 import pyarrow as pa
 
+from fuzzylib.core.row_groups import ranks_of
 from fuzzylib.reading.dates import MONTHS, are_clocks, blank_cells, moments, share_of_dates
 from fuzzylib.reading.numbers import is_numeric, numbers, parse
 from fuzzylib.reading.sheet import Sheet, distinct_cells, lowered, matches
@@ -66,13 +67,6 @@ def _periods(texts: pa.Array, pattern: str) -> np.ndarray:
             is_short = len(year := found["year"] or "0") == 2
             times[at] = 100 * (datetime.strptime(year, "%y").year if is_short else int(year)) + part
     return times
-
-
-def ranks_of(times: np.ndarray) -> np.ndarray:
-    """0 for the earliest, 1 for the next, and so on, with -1 for NaN."""
-    ranks = np.unique(times, return_inverse=True)[1].astype(np.int32)
-    ranks[np.isnan(times)] = -1
-    return ranks
 
 
 def column_ranks(sheet: Sheet, column: int, source: Source) -> np.ndarray:

@@ -16,7 +16,7 @@ from fuzzylib.evaluation.results import Comparison, Overview, Row
 from fuzzylib.learning.shapes import from_corners
 from fuzzylib.output.figures import style
 from fuzzylib.output.figures.style import GREY, Plot
-from fuzzylib.profiling.spikes import spikes
+from fuzzylib.profiling.spikes import spikes_of
 from fuzzylib.settings.config import Setup
 from fuzzylib.settings.figures import PAGE, FigureSettings
 
@@ -54,7 +54,7 @@ def terms_over_data(
     caption = f"The terms of {setup.method}, over the histogram of each item's values."
     if not terms.table["kept"].all():
         caption += " Each item keeps only its largest term."
-    if not spikes(data).keys().isdisjoint(items):
+    if any(spikes_of(data, item) for item in items):
         caption += " A stem beside an axis is a value of its own, far from the rest."
     if terms.first_guess:
         caption += " Hairlines: the best of the GA's first generation."
@@ -101,7 +101,7 @@ def draw_item(
     places = data.places_of(terms.items, terms.labels)
     of_item = np.flatnonzero((places[terms.table["item"]] == item) & terms.table["kept"])
     of_item = of_item[is_numeric(terms.table[of_item])]
-    apart, peaks = spikes(data).get(item, []), terms.table["peak"][of_item]
+    apart, peaks = spikes_of(data, item), terms.table["peak"][of_item]
     is_apart = is_spike(terms.table[of_item]) & np.isin(peaks, apart)
     of_spikes, of_item = of_item[is_apart], of_item[~is_apart]
     ordinary = data.without({item: peaks[is_apart].tolist()}) if len(of_spikes) else data

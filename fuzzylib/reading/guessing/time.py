@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from fuzzylib.core.row_groups import ranks_of
 from fuzzylib.errors import FuzzyRulesError
 from fuzzylib.reading.cases import Cases
 from fuzzylib.reading.dates import are_clocks, blank_cells, share_of_dates
@@ -20,7 +21,7 @@ from fuzzylib.reading.guessing.scale import (
 )
 from fuzzylib.reading.header import SAMPLE
 from fuzzylib.reading.sheet import distinct_cells, is_text, lowered
-from fuzzylib.reading.time_order import cell_times, different_cells, joint_ranks, ranks_of
+from fuzzylib.reading.time_order import cell_times, different_cells, joint_ranks
 
 _LEAST_DATE_NUMBER = 10_000
 """A date that is a number, as 20240131, a spreadsheet's 45322 or Unix time, is above this."""
